@@ -1,0 +1,152 @@
+package subwords
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+
+	vocabulary "github.com/sugarme/tokenizer/model"
+)
+
+// file is the part of tokenizer.json that decides a word's ids. It is decoded here because
+// sugarme/tokenizer's own reader panics on a malformed file, logs, and ignores some settings.
+type file struct {
+	AddedTokens []struct {
+		ID      int    `json:"id"`
+		Content string `json:"content"`
+		Special bool   `json:"special"`
+	} `json:"added_tokens"`
+	Normalizer struct {
+		Type         string `json:"type"`
+		CleanText    bool   `json:"clean_text"`
+		SpaceChinese bool   `json:"handle_chinese_chars"`
+		StripAccents *bool  `json:"strip_accents"` // null: as Lowercase
+		Lowercase    bool   `json:"lowercase"`
+	} `json:"normalizer"`
+	PreTokenizer struct {
+		Type     string `json:"type"`
+		UseRegex *bool  `json:"use_regex"` // null: true
+	} `json:"pre_tokenizer"`
+	PostProcessor postProcessor `json:"post_processor"`
+	Model         struct {
+		Type         string           `json:"type"`
+		Vocab        vocabulary.Vocab `json:"vocab"`
+		Merges       []merge          `json:"merges"`
+		Unknown      string           `json:"unk_token"`
+		Prefix       string           `json:"continuing_subword_prefix"`
+		Suffix       string           `json:"end_of_word_suffix"`
+		MaxWordRunes int              `json:"max_input_chars_per_word"`
+		IgnoreMerges bool             `json:"ignore_merges"`
+	} `json:"model"`
+}
+
+// Load reads the contents of a tokenizer.json. The file's truncation and padding are ignored.
+func Load(tokenizerJSON []byte) (*Tokenizer, error) {
+	t, err := load(tokenizerJSON)
+	if err != nil {
+		return nil, fmt.Errorf("tokenizer.json: %w", err)
+	}
+	return t, nil
+}
+
+func load(data []byte) (*Tokenizer, error) {
+	var f file
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &f)
+	// Another kind of model has another shape of vocabulary: its name is the clearer error.
+	if kind := f.Model.Type; kind != "" && kind != "WordPiece" && kind != "BPE" {
+		return nil, fmt.Errorf("the model is %q; only WordPiece and byte-level BPE are supported", kind)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	t := &Tokenizer{cache: map[string][]int32{}}
+	if t.size, err = f.size(); err != nil {
+		return nil, err
+	}
+	// Older files do not name the model's type.
+	if f.Model.Type == "BPE" || f.Model.Type == "" && f.Model.Merges != nil {
+		t.model, err = newByteLevel(&f)
+	} else {
+		t.model, err = newWordPiece(&f)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if t.start, t.end, err = f.PostProcessor.specialIDs(); err != nil {
+		return nil, err
+	}
+	if min(t.start, t.end) < 0 || int(max(t.start, t.end)) >= t.size {
+		return nil, fmt.Errorf("the special ids %d and %d are not both in the vocabulary of %d", t.start, t.end, t.size)
+	}
+	return t, nil
+}
+
+// size checks the ids and returns the largest plus one.
+func (f *file) size() (int, error) {
+	if len(f.Model.Vocab) == 0 {
+		return 0, errors.New("model.vocab is missing or empty")
+	}
+	size := 0
+	for token, id := range f.Model.Vocab {
+		if id < 0 || id >= math.MaxInt32 {
+			return 0, fmt.Errorf("the id %d of %q is out of range", id, token)
+		}
+		size = max(size, id+1)
+	}
+	for _, added := range f.AddedTokens {
+		if !added.Special {
+			return 0, fmt.Errorf("the added token %q is not special; such tokens are not supported", added.Content)
+		}
+		size = max(size, added.ID+1)
+	}
+	return size, nil
+}
+
+// merge is two subwords with a space between. Older files write "a b", newer ones ["a", "b"].
+type merge string
+
+func (m *merge) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(m))
+	}
+	var pair []string
+	if err := json.Unmarshal(data, &pair); err != nil || len(pair) != 2 {
+		return fmt.Errorf("the merge %.80q is not a pair of strings", data)
+	}
+	*m = merge(pair[0] + " " + pair[1])
+	return nil
+}
+
+// postProcessor says which special tokens go around a document, in one of two layouts.
+type postProcessor struct {
+	// BertProcessing and RobertaProcessing: a token and its id.
+	Cls [2]json.RawMessage `json:"cls"`
+	Sep [2]json.RawMessage `json:"sep"`
+
+	// TemplateProcessing.
+	Single []struct {
+		SpecialToken struct {
+			Name string `json:"id"`
+		} `json:"SpecialToken"`
+	} `json:"single"`
+	SpecialTokens map[string]struct {
+		IDs []int32 `json:"ids"`
+	} `json:"special_tokens"`
+}
+
+func (p *postProcessor) specialIDs() (start, end int32, err error) {
+	if len(p.Single) == 3 {
+		before := p.SpecialTokens[p.Single[0].SpecialToken.Name].IDs
+		after := p.SpecialTokens[p.Single[2].SpecialToken.Name].IDs
+		if len(before) == 1 && len(after) == 1 {
+			return before[0], after[0], nil
+		}
+	}
+	if json.Unmarshal(p.Cls[1], &start) != nil || json.Unmarshal(p.Sep[1], &end) != nil {
+		return 0, 0, errors.New("post_processor does not put one special token before a text and one after it")
+	}
+	return start, end, nil
+}
