@@ -1,0 +1,138 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lingmess/internal/textfile"
+)
+
+// Read yields the documents of a file, or of all the files under a folder in order of name, hidden ones aside.
+// It holds one document at a time. A bad document or file yields an error, and reading goes on with the next.
+func Read(path string, opts ...Option) iter.Seq2[*Document, error] {
+	return func(yield func(*Document, error) bool) {
+		files := 0
+		more := walk(path, nil, func(file string, err error) bool {
+			files++
+			if err != nil {
+				return yield(nil, err)
+			}
+			return readFile(file, opts, yield)
+		})
+		if more && files == 0 {
+			yield(nil, fmt.Errorf("%s: the folder holds no files", path))
+		}
+	}
+}
+
+// ReadAll returns all the documents that [Read] yields, or the first error.
+func ReadAll(path string, opts ...Option) ([]*Document, error) {
+	var docs []*Document
+	for doc, err := range Read(path, opts...) {
+		if err != nil {
+			return nil, err
+		}
+		docs = append(docs, doc)
+	}
+	return docs, nil
+}
+
+// ReadFrom is [Read] for a stream, which is called name in keys and messages.
+// It yields a JSON line as soon as that has arrived, so r may be a pipe.
+func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, error] {
+	return func(yield func(*Document, error) bool) {
+		decoded, err := textfile.NewReader(r)
+		if err != nil {
+			yield(nil, fmt.Errorf("%s: %w", name, err))
+			return
+		}
+		in := &input{r: decoded, name: name, line: 1}
+		var next func(*tally) (*Document, error) // returns io.EOF itself after the last document
+		switch sniff(decoded) {
+		case JSONL:
+			next = (&jsonReader{in: in}).next
+		default:
+			yield(readPlain(in))
+			return
+		}
+
+		o := newOptions(opts)
+		for {
+			var notes tally
+			doc, err := next(&notes)
+			if in.failure != nil && err != nil { // the cause of whatever the format's reader met
+				yield(nil, in.errorf(in.line, "%w", in.failure))
+				return
+			}
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			in.documents++
+			if err == nil {
+				o.report(notes, doc.Place)
+			}
+			if !yield(doc, err) {
+				return
+			}
+		}
+	}
+}
+
+func readPlain(in *input) (*Document, error) {
+	text, err := textfile.ReadAll(in.r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.name, err)
+	}
+	return &Document{Key: in.name, Text: text, Place: in.place(1)}, nil
+}
+
+func readFile(path string, opts []Option, yield func(*Document, error) bool) (more bool) {
+	file, err := os.Open(path)
+	if err != nil {
+		return yield(nil, err)
+	}
+	defer func() { _ = file.Close() }() // only read
+
+	for doc, err := range ReadFrom(file, path, opts...) {
+		if !yield(doc, err) {
+			return false
+		}
+	}
+	return true
+}
+
+// walk visits the files at or under path until visit returns false. Unlike filepath.WalkDir it follows links,
+// of which download caches are made; parents guards against a loop of them.
+func walk(path string, parents []fs.FileInfo, visit func(string, error) bool) (more bool) {
+	info, err := os.Stat(path)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("%s: %w", path, pathErr.Err)
+	}
+	switch {
+	case err != nil:
+		return visit(path, err)
+	case info.Mode().IsRegular(), !info.IsDir() && len(parents) == 0:
+		return visit(path, nil)
+	case !info.IsDir():
+		return visit(path, fmt.Errorf("%s: not a regular file", path))
+	case slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
+		return true
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return visit(path, err)
+	}
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") && !walk(filepath.Join(path, entry.Name()), append(parents, info), visit) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,116 @@
+package score
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lingmess/coref/corpus"
+)
+
+// Options adjust [Documents].
+type Options struct {
+	// DropSingletons leaves out the entities of one mention, on both sides.
+	DropSingletons bool
+}
+
+// A Report is the score of a corpus, and how its documents were paired.
+type Report struct {
+	Result
+	// Documents is the number of documents in the key.
+	Documents int `json:"documents"`
+	// MissingFromResponse lists the key's documents that have no response. Their entities count as missed.
+	MissingFromResponse []string `json:"missing_from_response,omitempty"`
+	// MissingFromKey lists the response's documents that have no key. They are not scored.
+	MissingFromKey []string `json:"missing_from_key,omitempty"`
+	// PairedByOrder is set if the two sides have no key in common, and were paired first with first.
+	PairedByOrder bool `json:"paired_by_order,omitempty"`
+}
+
+// Documents scores a response against a key, pairing documents by their keys. A key matches itself with "_0"
+// added, which is how the first part of a CoNLL-2012 document is named.
+//
+// Some files name no documents. So if no keys match, documents are paired in order, provided that each side has
+// just one, or that both have the same words throughout.
+//
+// It is an error if no documents can be paired, if a side has a key twice or a document without labels,
+// or if a pair differs in its number of words.
+func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
+	keys, err := index(key, "key")
+	if err != nil {
+		return Report{}, err
+	}
+	responses, err := index(response, "response")
+	if err != nil {
+		return Report{}, err
+	}
+
+	report := Report{Documents: len(key)}
+	answers := map[*corpus.Document]*corpus.Document{} // by key document
+	for _, r := range response {
+		if k := keys[r.Key]; k != nil {
+			answers[k] = r
+		} else if k := firstPart(keys, r.Key); k != nil && responses[k.Key] == nil && answers[k] == nil {
+			answers[k] = r
+		} else {
+			report.MissingFromKey = append(report.MissingFromKey, r.Key)
+		}
+	}
+	if len(answers) == 0 {
+		sameWords := func(k, r *corpus.Document) bool { return len(key) == 1 || slices.Equal(k.Tokens, r.Tokens) }
+		if !slices.EqualFunc(key, response, sameWords) {
+			return Report{}, fmt.Errorf("the key and the response have no document in common: one starts with %q, the other with %q",
+				key[0].Key, response[0].Key)
+		}
+		report.PairedByOrder, report.MissingFromKey = true, nil
+		for i, k := range key {
+			answers[k] = response[i]
+		}
+	}
+
+	scorer := Scorer{DropSingletons: opts.DropSingletons}
+	var mismatches []error
+	for _, k := range key {
+		switch r := answers[k]; {
+		case r == nil:
+			report.MissingFromResponse = append(report.MissingFromResponse, k.Key)
+			scorer.Add(k.Clusters, nil)
+		case len(r.Tokens) != len(k.Tokens):
+			mismatches = append(mismatches, fmt.Errorf("%s: document %q has %d words, but %d in the key (%s), so their spans cannot be compared",
+				place(r, "response"), r.Key, len(r.Tokens), len(k.Tokens), place(k, "key")))
+		default:
+			scorer.Add(k.Clusters, r.Clusters)
+		}
+	}
+	if len(mismatches) > 0 {
+		return Report{}, errors.Join(mismatches...)
+	}
+	report.Result = scorer.Result()
+	return report, nil
+}
+
+func index(docs []*corpus.Document, side string) (map[string]*corpus.Document, error) {
+	if len(docs) == 0 {
+		return nil, fmt.Errorf("the %s has no documents", side)
+	}
+	byKey := make(map[string]*corpus.Document, len(docs))
+	for _, doc := range docs {
+		if doc.Clusters == nil {
+			return nil, fmt.Errorf("%s: document %q has no coreference labels", place(doc, side), doc.Key)
+		}
+		if first := byKey[doc.Key]; first != nil {
+			return nil, fmt.Errorf("%s: document %q is repeated (first in %s)", place(doc, side), doc.Key, place(first, side))
+		}
+		byKey[doc.Key] = doc
+	}
+	return byKey, nil
+}
+
+// firstPart finds the document whose key differs from key by a final "_0".
+func firstPart(docs map[string]*corpus.Document, key string) *corpus.Document {
+	return cmp.Or(docs[key+"_0"], docs[strings.TrimSuffix(key, "_0")])
+}
+
+func place(doc *corpus.Document, side string) string { return cmp.Or(doc.Place, side) }

@@ -1,0 +1,82 @@
+package score
+
+import "lingmess/coref/corpus"
+
+// A table says how many mentions each key entity shares with each response entity. No metric needs more.
+type table struct {
+	key, response []float64 // the size of each entity
+	overlaps      []overlap // only the pairs that share a mention
+}
+
+type overlap struct {
+	key, response int
+	size          float64
+}
+
+func newTable(key, response [][]corpus.Span, dropSingletons bool) table {
+	key, response = partition(key, dropSingletons), partition(response, dropSingletons)
+	var t table
+	responseOf := map[corpus.Span]int{}
+	for r, entity := range response {
+		t.response = append(t.response, float64(len(entity)))
+		for _, span := range entity {
+			responseOf[span] = r
+		}
+	}
+	cell := map[[2]int]int{} // index in t.overlaps
+	for k, entity := range key {
+		t.key = append(t.key, float64(len(entity)))
+		for _, span := range entity {
+			r, shared := responseOf[span]
+			if !shared {
+				continue
+			}
+			i, seen := cell[[2]int{k, r}]
+			if !seen {
+				i = len(t.overlaps)
+				cell[[2]int{k, r}] = i
+				t.overlaps = append(t.overlaps, overlap{key: k, response: r})
+			}
+			t.overlaps[i].size++
+		}
+	}
+	return t
+}
+
+// partition leaves each span in the first cluster that has it, and drops the clusters that are then too small.
+func partition(clusters [][]corpus.Span, dropSingletons bool) [][]corpus.Span {
+	seen := map[corpus.Span]bool{}
+	var entities [][]corpus.Span
+	for _, cluster := range clusters {
+		if dropSingletons && len(cluster) == 1 {
+			continue // before it can take its span from a larger cluster
+		}
+		var entity []corpus.Span
+		for _, span := range cluster {
+			if !seen[span] {
+				seen[span] = true
+				entity = append(entity, span)
+			}
+		}
+		if len(entity) > 1 || len(entity) == 1 && !dropSingletons {
+			entities = append(entities, entity)
+		}
+	}
+	return entities
+}
+
+// transpose swaps key and response.
+func (t table) transpose() table {
+	flipped := table{key: t.response, response: t.key, overlaps: make([]overlap, len(t.overlaps))}
+	for i, o := range t.overlaps {
+		flipped.overlaps[i] = overlap{key: o.response, response: o.key, size: o.size}
+	}
+	return flipped
+}
+
+func (t table) sumOverlaps(f func(overlap) float64) (total float64) {
+	for _, o := range t.overlaps {
+		total += f(o)
+	}
+	return total
+}
