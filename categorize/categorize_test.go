@@ -64,8 +64,7 @@ func TestDefaultLexiconIsThePublishedOne(t *testing.T) {
 	assert.Len(t, categorize.DefaultLexicon().Stopwords, len(padded)-1)
 }
 
-// Pairs takes a short cut that Pair does not, on more words than that short cut has bits.
-func TestPairsAgreesWithPair(t *testing.T) {
+func TestAPairsTypeDoesNotDependOnTheOtherSpans(t *testing.T) {
 	cat := newDefault(t)
 	vocabulary := strings.Fields("he He him they the of")
 	for i := range 200 {

@@ -5,7 +5,6 @@ import "slices"
 // wordSet is what the rules need to know of a span.
 type wordSet struct {
 	content []int32 // the content words' numbers, sorted, without repeats
-	sketch  uint64  // bit n%64 for each number n in content; 0 for a pronoun
 	group   int     // the pronoun group, or 0
 }
 
@@ -17,14 +16,15 @@ type entry struct {
 }
 
 // wordSets reads each span once, so that comparing two of them touches no string.
-func (cat *Categorizer) wordSets(spans [][]string) []wordSet {
+// Every word's number is below vocabulary.
+func (cat *Categorizer) wordSets(spans [][]string) (sets []wordSet, vocabulary int) {
 	total := 0
 	for _, span := range spans {
 		total += len(span)
 	}
 	entries := make(map[string]entry, len(spans))
 	numbers := make([]int32, 0, total)
-	sets := make([]wordSet, len(spans))
+	sets = make([]wordSet, len(spans))
 	for i, span := range spans {
 		set, start := &sets[i], len(numbers)
 		var first entry
@@ -37,16 +37,12 @@ func (cat *Categorizer) wordSets(spans [][]string) []wordSet {
 			}
 			if !e.stop {
 				numbers = append(numbers, e.number)
-				set.sketch |= 1 << (e.number % 64)
 			}
 		}
 		slices.Sort(numbers[start:])
 		set.content = slices.Compact(numbers[start:])
-		if set.group != 0 {
-			set.sketch = 0
-		}
 	}
-	return sets
+	return sets, len(entries)
 }
 
 // lookUp returns a word's entry, and keeps it in entries under both of its spellings.
@@ -62,24 +58,4 @@ func (cat *Categorizer) lookUp(entries map[string]entry, word string) entry {
 	}
 	entries[word] = e
 	return e
-}
-
-// unrelated is a quick test that settles most pairs as [Other]: neither span is a pronoun, and
-// each has a content word that the other lacks. A false result says nothing.
-func unrelated(c, q *wordSet) bool {
-	return c.sketch&^q.sketch != 0 && q.sketch&^c.sketch != 0
-}
-
-// includes reports whether every content word of other is one of s.
-func (s *wordSet) includes(other *wordSet) bool {
-	wanted := other.content
-	for _, number := range s.content {
-		if len(wanted) == 0 || number > wanted[0] {
-			break
-		}
-		if number == wanted[0] {
-			wanted = wanted[1:]
-		}
-	}
-	return len(wanted) == 0
 }
