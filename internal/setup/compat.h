@@ -15,13 +15,14 @@ namespace at {
 inline Tensor _cslt_sparse_mm(const Tensor &, const Tensor &, const Tensor &, bool) {
   throw std::runtime_error("_cslt_sparse_mm is not available through gotch on this libtorch");
 }
-inline std::tuple<Tensor, Tensor> _scaled_mm(const Tensor &, const Tensor &, const Tensor const Tensor &, ScalarType,, std::optional<ScalarType>,
-                                             const Tensor &, const Tensor &, const Tensor &) {
+inline std::tuple<Tensor, Tensor> _scaled_mm(const Tensor &, const Tensor &, const Tensor &,
+                                             std::optional<ScalarType>, const Tensor &, const Tensor &,
+                                             const Tensor &) {
   throw std::runtime_error("_scaled_mm is not available through gotch on this libtorch");
 }
 inline std::tuple<Tensor, Tensor> _scaled_mm_out(const Tensor &, const Tensor &, const Tensor &, const Tensor &,
-                                                 const Tensor const Tensor &, ScalarType,, std::optional<ScalarType>, const Tensor &, const Tensor &,
-                                                 const Tensor &) {
+                                                 const Tensor &, std::optional<ScalarType>, const Tensor &,
+                                                 const Tensor &, const Tensor &) {
   throw std::runtime_error("_scaled_mm_out is not available through gotch on this libtorch");
 }
 } // namespace at
