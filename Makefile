@@ -1,0 +1,48 @@
+# Every target first installs what it lacks into a per-user cache. docs/install.md has the details.
+
+PREFIX ?= $(HOME)/.local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+
+# $(WITH_ENV) COMMAND runs a command with the variables that gotch needs.
+# $(CONDA_TOOL) NAME=VERSION and $(PYTHON_TOOL) NAME REQUIREMENTS_FILE install a tool and print its prefix.
+WITH_ENV := internal/setup/env.sh
+CONDA_TOOL := internal/setup/conda-tool.sh
+PYTHON_TOOL := internal/setup/python-tool.sh
+PACKAGE := internal/setup/package.sh
+
+# These must build without cgo.
+PURE_GO := ./categorize ./coref/corpus ./coref/score ./internal/hub ./internal/weights
+
+MAKEFLAGS += --no-print-directory
+.PHONY: build demo test lint env dist install uninstall bundle
+
+build:
+	$(WITH_ENV) go build -ldflags '-X main.version=$(VERSION)' -o bin/lingmess ./cmd/lingmess
+
+demo: build
+	bin/lingmess resolve examples/sample.txt
+
+test:
+	$(WITH_ENV) go test -timeout 30m ./...
+	CGO_ENABLED=0 go vet $(PURE_GO)
+	$(WITH_ENV) go test -race -run Concurrent ./coref ./parallel
+
+lint:
+	$(WITH_ENV) internal/setup/lint.sh $(PACKAGES)
+
+env:
+	@$(WITH_ENV)
+
+dist: build
+	$(PACKAGE) dist '$(VERSION)'
+
+install: build
+	$(PACKAGE) install '$(DESTDIR)$(PREFIX)'
+
+uninstall:
+	$(PACKAGE) uninstall '$(DESTDIR)$(PREFIX)'
+
+bundle:
+	$(PACKAGE) bundle '$(PROGRAM)' '$(DEST)'
+
+-include internal/*/targets.mk
