@@ -1,0 +1,93 @@
+package parallel
+
+import "lingmess/internal/tensor"
+
+// A reducer adds gradients from elsewhere to replica 0's: those of another device, or those of other processes.
+type reducer interface {
+	// count adds to what is known of the batch.
+	count(t *tally)
+	// add adds one bucket of gradients to sum, in place, each weighted by its share of the total.
+	add(s *tensor.Scope, sum tensor.Tensor, b bucket, total float64)
+}
+
+// A tally is what must be known of the whole batch before any gradient moves.
+type tally struct {
+	total   float64 // of the shares
+	reached []bool  // for each variable, whether anybody has a gradient for it
+}
+
+// reduce replaces the gradients of replica 0 with the weighted mean of everybody's.
+func reduce(s *tensor.Scope, replicas []*replica, others ranks, shares []float64, bucketSize int) {
+	s.RecordGradients(false)
+	variables := replicas[0].variables()
+	lead := newDeviceGradients(s, replicas[0].device, variables, shares[0])
+	var reducers []reducer
+	for i, replica := range replicas[1:] {
+		if share := shares[i+1]; share > 0 {
+			theirs := replica.variables()
+			checkAlike(variables, theirs)
+			reducers = append(reducers, newDeviceGradients(s, replica.device, theirs, share))
+		}
+	}
+	if others.Size() > 1 {
+		reducers = append(reducers, others) // Last, so that it sends the sum over this process.
+	}
+
+	batch := tally{reached: make([]bool, len(variables))}
+	lead.count(&batch)
+	for _, r := range reducers {
+		r.count(&batch)
+	}
+	if batch.total == 0 || !isAmount(batch.total) {
+		tensor.Failf("the shares of the batch add up to %v", batch.total)
+	}
+	if len(reducers) == 0 {
+		return
+	}
+
+	for i, v := range variables {
+		if batch.reached[i] && !lead.gradients[i].Defined() {
+			lead.gradients[i] = s.Full(v.Device(), v.DType(), 0, v.Shape()...)
+			s.SetGrad(v.Tensor, lead.gradients[i])
+		}
+	}
+	for _, b := range planBuckets(lead.gradients, bucketSize) {
+		s.Do(func(s *tensor.Scope) {
+			sum := lead.weighted(s, b, batch.total)
+			for _, r := range reducers {
+				s.Do(func(s *tensor.Scope) { r.add(s, sum, b, batch.total) })
+			}
+			b.unpack(s, lead.gradients, sum)
+		})
+	}
+}
+
+// deviceGradients are those of one replica in this process.
+type deviceGradients struct {
+	device    tensor.Device
+	gradients []tensor.Tensor // for each variable; no tensor where the loss did not reach it
+	share     float64
+}
+
+func newDeviceGradients(s *tensor.Scope, device tensor.Device, variables []tensor.Variable, share float64) deviceGradients {
+	gradients := make([]tensor.Tensor, len(variables))
+	for i, v := range variables {
+		gradients[i] = s.Grad(v.Tensor)
+	}
+	return deviceGradients{device, gradients, share}
+}
+
+func (d deviceGradients) count(t *tally) {
+	t.total += d.share
+	for i, gradient := range d.gradients {
+		t.reached[i] = t.reached[i] || gradient.Defined()
+	}
+}
+
+func (d deviceGradients) add(s *tensor.Scope, sum tensor.Tensor, b bucket, total float64) {
+	s.AddInto(sum, s.To(d.weighted(s, b, total), sum.Device()))
+}
+
+func (d deviceGradients) weighted(s *tensor.Scope, b bucket, total float64) tensor.Tensor {
+	return s.ScaleInPlace(b.pack(s, d.gradients, d.device), d.share/total)
+}
