@@ -31,6 +31,8 @@ type Document struct {
 	Fields map[string]json.RawMessage
 	// Place is where the document starts, as "file:line", for messages.
 	Place string
+
+	source *source // the lines of a CoNLL-2012 or CoNLL-U document
 }
 
 // validate checks that the parts of d agree on the number of words.

@@ -45,6 +45,8 @@ func (o options) report(notes tally, place string) {
 	}
 }
 
+const unlabelledNote = "documents without labels written as having no entities"
+
 // A tally gathers the notes on one document.
 type tally []Note
 

@@ -58,6 +58,10 @@ func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, err
 		switch sniff(decoded) {
 		case JSONL:
 			next = (&jsonReader{in: in}).next
+		case CoNLL:
+			next = (&conllReader{lines: lineReader{in: in}}).next
+		case CoNLLU:
+			next = (&conlluReader{lines: lineReader{in: in}}).next
 		default:
 			yield(readPlain(in))
 			return
@@ -72,6 +76,7 @@ func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, err
 				return
 			}
 			if errors.Is(err, io.EOF) {
+				o.report(notes, name)
 				return
 			}
 			in.documents++

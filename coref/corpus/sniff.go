@@ -35,7 +35,7 @@ func sniff(r *bufio.Reader) Format {
 		if more == "" {
 			return plainText
 		}
-		if first += more; first != "[{" && jsonRecord.MatchString(more) {
+		if first += more; jsonRecord.MatchString(more) {
 			return JSONL
 		}
 	}

@@ -1,8 +1,12 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"strings"
+
+	"lingmess/internal/textfile"
 )
 
 // A Format is a file format that a [Writer] writes.
@@ -20,6 +24,7 @@ type Writer struct {
 	w       io.Writer
 	format  Format
 	options options
+	conllu  conlluWriter
 }
 
 // NewWriter returns a Writer that writes to w.
@@ -35,6 +40,9 @@ func (w *Writer) Write(doc *Document) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", doc.place(), err)
 	}
+	if len(text) > textfile.MaxBytes {
+		notes.add("documents written that are too large to be read back", 1)
+	}
 	w.options.report(notes, doc.place())
 	_, err = io.WriteString(w.w, text)
 	return err
@@ -44,10 +52,32 @@ func (w *Writer) render(doc *Document, notes *tally) (string, error) {
 	if err := doc.validate(); err != nil {
 		return "", err
 	}
-	switch w.format {
-	case JSONL:
-		return formatJSON(doc)
-	default:
-		return "", fmt.Errorf("unknown format %d", w.format)
+	kept := doc.source.keptFor(doc, w.format)
+	if kept == nil && doc.source != nil {
+		notes.add("documents whose other columns and comments were left out", 1)
 	}
+	switch {
+	case w.format == JSONL:
+		return formatJSON(doc)
+	case w.format != CoNLL && w.format != CoNLLU:
+		return "", fmt.Errorf("unknown format %d", w.format)
+	case doc.Tokens == nil && strings.TrimSpace(doc.Text) != "":
+		return "", errors.New("the text is not split into words, which this format needs")
+	case w.format == CoNLLU && len(doc.Tokens) == 0: // the format has no empty document, and udapi fails on one
+		notes.add("documents without words left out", 1)
+		return "", nil
+	}
+
+	if kept == nil && doc.Text != "" && doc.Text != strings.Join(doc.Tokens, " ") {
+		notes.add("texts whose spacing and line breaks were left out", 1)
+	}
+	for name := range doc.Fields {
+		if name != "entities" { // it repeats the clusters
+			notes.add("other JSON fields left out", 1)
+		}
+	}
+	if w.format == CoNLL {
+		return printable(formatCoNLL(doc, kept, notes), notes), nil
+	}
+	return printable(w.conllu.format(doc, kept, notes), notes), nil
 }

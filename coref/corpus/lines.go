@@ -1,0 +1,81 @@
+package corpus
+
+import (
+	"io"
+	"strings"
+
+	"lingmess/internal/textfile"
+)
+
+// A lineReader reads the lines of the column formats, and keeps each document within the size limit.
+type lineReader struct {
+	in       *input
+	pending  []numberedLine // given back, to be read again
+	size     int            // of the document so far
+	overlong bool           // whether the rest of a refused line is yet to be skipped
+	raw      []byte
+}
+
+type numberedLine struct {
+	text   string
+	number int
+}
+
+// next returns the next line that is not blank, or an error: io.EOF itself at the end of the input.
+// The line's number shows whether blank ones came before it.
+func (r *lineReader) next() (numberedLine, error) {
+	if len(r.pending) > 0 {
+		line := r.pending[0]
+		r.pending = r.pending[1:]
+		return line, nil
+	}
+	if r.overlong {
+		r.in.skipLine()
+		r.overlong = false
+	}
+	for {
+		number := r.in.line
+		b, more := r.in.readByte()
+		for r.raw = r.raw[:0]; more && b != '\n'; b, more = r.in.readByte() {
+			if r.size+len(r.raw) >= textfile.MaxBytes {
+				r.overlong, r.size = true, 0
+				return numberedLine{}, r.in.errorf(number, "%w", textfile.ErrTooLarge)
+			}
+			r.raw = append(r.raw, b)
+		}
+		if r.in.failure != nil {
+			return numberedLine{}, r.in.failure
+		}
+		text := strings.TrimLeft(textfile.Decode(r.raw), " \t\x1a"+textfile.BOM)
+		if strings.TrimSpace(text) != "" {
+			r.size += len(r.raw) + 1
+			return numberedLine{text, number}, nil
+		}
+		if !more {
+			return numberedLine{}, io.EOF
+		}
+	}
+}
+
+func (r *lineReader) giveBack(lines ...numberedLine) {
+	r.pending = append(lines, r.pending...)
+}
+
+// skipTo drops the rest of a bad document: the lines before the first that starts another.
+func (r *lineReader) skipTo(starts func(string) bool) {
+	for r.in.failure == nil {
+		r.size = 0
+		line, err := r.next()
+		if err == nil && starts(line.text) {
+			r.giveBack(line)
+			return
+		}
+		if err != nil && !r.overlong {
+			return
+		}
+	}
+}
+
+func isComment(line string) bool { return strings.HasPrefix(line, "#") }
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
