@@ -1,0 +1,12 @@
+# Training on several machines. docs/parallel.md has the details.
+
+WITH_MPI := internal/mpisetup/openmpi.sh
+
+.PHONY: mpi test-mpi
+
+mpi:
+	$(WITH_MPI) $(WITH_ENV) go build -ldflags '-X main.version=$(VERSION)' -o bin/lingmess-mpi ./cmd/lingmess
+	$(WITH_MPI) --launcher bin/mpirun
+
+test-mpi: mpi
+	$(WITH_MPI) $(WITH_ENV) go test -count 1 -timeout 20m ./parallel/mpi
