@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"lingmess/internal/atomicfile"
+	"lingmess/internal/download"
 )
 
 // The cache is laid out as huggingface_hub does it:
@@ -75,7 +76,7 @@ func (r *repository) snapshot(ctx context.Context, probe string, fill func(snaps
 	}
 	var err error
 	if cacheErr != nil {
-		err = retry(ctx, ask)
+		err = download.Retry(ctx, ask)
 	} else if err = ask(); err != nil && ctx.Err() == nil && !isAbsent(err) {
 		return cached.path(""), nil // without the hub, the cache serves at once
 	}
@@ -130,7 +131,7 @@ func (s snapshot) fetch(ctx context.Context, file string) error {
 		return absentError(file + " was never downloaded")
 	}
 	var remote remoteFile
-	err := retry(ctx, func() (err error) {
+	err := download.Retry(ctx, func() (err error) {
 		remote, err = s.head(ctx, s.commit, file)
 		return err
 	})
@@ -164,7 +165,7 @@ func (s snapshot) store(ctx context.Context, file string, remote remoteFile) (er
 		return nil
 	}
 	if !exists(blob) {
-		if err := s.download(ctx, file, remote, blob); err != nil {
+		if err := s.get(ctx, s.commit, file, remote, blob); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,9 @@ package hub
 import (
 	"cmp"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/http"
@@ -10,17 +13,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
+
+	"lingmess/internal/download"
 )
 
-const (
-	maxAttempts  = 5
-	maxRedirects = 10
-	maxDelay     = time.Minute
-)
-
-// firstDelay is the pause after the first failure. Each later one is twice the last.
-var firstDelay = 500 * time.Millisecond
+const maxRedirects = 10
 
 // The server's commit and ETag become names in the cache, so they must look like this.
 var (
@@ -39,7 +36,11 @@ type remoteFile struct {
 func (r *repository) head(ctx context.Context, revision, file string) (remoteFile, error) {
 	ctx, cancel := context.WithTimeout(ctx, r.headTimeout)
 	defer cancel()
-	response, err := r.send(ctx, http.MethodHead, revision, file, 0)
+	request, err := r.newRequest(ctx, http.MethodHead, revision, file)
+	if err != nil {
+		return remoteFile{}, err
+	}
+	response, err := download.Send(r.client(), request)
 	if err != nil {
 		return remoteFile{}, err
 	}
@@ -64,31 +65,43 @@ func (r *repository) head(ctx context.Context, revision, file string) (remoteFil
 	return remote, nil
 }
 
-// send asks for a file from byte offset on.
-func (r *repository) send(ctx context.Context, method, revision, file string, offset int64) (*http.Response, error) {
+// get downloads a file to path, and checks it against its ETag: the SHA-256 of a large file, Git's SHA-1 of a small one.
+func (r *repository) get(ctx context.Context, commit, file string, remote remoteFile, path string) error {
+	request, err := r.newRequest(ctx, http.MethodGet, commit, file)
+	if err != nil {
+		return err
+	}
+	checksum := download.Checksum{Hex: remote.etag} // a mirror's own kind of tag cannot be checked
+	switch sum, err := hex.DecodeString(remote.etag); {
+	case err == nil && len(sum) == sha256.Size:
+		checksum.New = sha256.New
+	case err == nil && len(sum) == sha1.Size:
+		checksum.New = sha1.New
+		checksum.Prefix = func(size int64) string { return fmt.Sprintf("blob %d\x00", size) }
+	}
+	return download.File{
+		Client:   r.client(),
+		Request:  request,
+		Size:     remote.size,
+		Checksum: checksum,
+		Patience: r.stallTimeout,
+		Progress: func(done, total int64) { r.progress(file, done, total) },
+	}.Save(path)
+}
+
+func (r *repository) newRequest(ctx context.Context, method, revision, file string) (*http.Request, error) {
 	elems := []string{r.name, "resolve", url.PathEscape(revision)}
 	for part := range strings.SplitSeq(file, "/") {
 		elems = append(elems, url.PathEscape(part))
 	}
 	request, err := http.NewRequestWithContext(ctx, method, r.endpoint.JoinPath(elems...).String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", "lingmess")
-	request.Header.Set("Accept-Encoding", "identity") // sizes and ranges then count the file's own bytes
-	if r.token != "" {
+	if err == nil && r.token != "" {
 		request.Header.Set("Authorization", "Bearer "+r.token)
 	}
-	if offset > 0 {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
-	}
-	response, err := (&http.Client{CheckRedirect: r.checkRedirect}).Do(request)
-	if err != nil {
-		// The cause alone: the address may be a long signed one.
-		return nil, transientError{error: fmt.Errorf("cannot reach %s: %w", r.endpoint.Host, cmp.Or(errors.Unwrap(err), err))}
-	}
-	return response, nil
+	return request, err
 }
+
+func (r *repository) client() *http.Client { return &http.Client{CheckRedirect: r.checkRedirect} }
 
 // checkRedirect keeps the token to the endpoint. net/http alone would pass it to subdomains and other ports.
 func (r *repository) checkRedirect(next *http.Request, via []*http.Request) error {
@@ -114,37 +127,6 @@ func (r *repository) statusError(response *http.Response, file string) error {
 		return absentError(answer)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return fmt.Errorf("%s: check the name; a private or gated model needs an HF_TOKEN with access to it", answer)
-	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return transientError{errors.New(answer), time.Duration(seconds) * time.Second}
 	}
-	return errors.New(answer)
-}
-
-// transientError is a failure that another attempt may not meet.
-type transientError struct {
-	error
-	wait time.Duration // what the server asked for
-}
-
-func (e transientError) Unwrap() error { return e.error }
-
-func retry(ctx context.Context, attempt func() error) error {
-	delay := firstDelay
-	for attempts := 1; ; attempts++ {
-		err := attempt()
-		if err != nil && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		transient, ok := errors.AsType[transientError](err)
-		if !ok || attempts == maxAttempts {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(min(max(delay, transient.wait), maxDelay)):
-			delay *= 2
-		}
-	}
+	return download.Refusal(response, errors.New(answer))
 }
