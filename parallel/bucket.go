@@ -42,9 +42,9 @@ func planBuckets(tensors []tensor.Tensor, limit int) (buckets []bucket) {
 	return buckets
 }
 
-// pack copies the bucket's stretch of tensors into a new vector. A missing tensor counts as zeros.
-func (b bucket) pack(s *tensor.Scope, tensors []tensor.Tensor, device tensor.Device) tensor.Tensor {
-	vector := s.Full(device, b.dtype, 0, b.size)
+// pack copies the bucket's stretch of tensors into a vector. A missing tensor counts as zeros.
+func (b bucket) pack(s *tensor.Scope, tensors []tensor.Tensor, vector tensor.Tensor) tensor.Tensor {
+	s.Copy(vector, s.Full(vector.Device(), b.dtype, 0))
 	b.pair(s, tensors, vector, func(rows, slot tensor.Tensor) { s.Copy(slot, rows) })
 	return vector
 }
@@ -66,4 +66,27 @@ func (b bucket) pair(s *tensor.Scope, tensors []tensor.Tensor, vector tensor.Ten
 			offset += p.size
 		}
 	})
+}
+
+// staging lends the same memory to one bucket after another. A new vector for each would fragment the heap.
+type staging struct {
+	scope   *tensor.Scope
+	vectors map[stagingKey]tensor.Tensor
+}
+
+type stagingKey struct {
+	device tensor.Device
+	dtype  tensor.DType
+}
+
+func newStaging(s *tensor.Scope) staging { return staging{s, map[stagingKey]tensor.Tensor{}} }
+
+// vector has room for b until the next call.
+func (st staging) vector(s *tensor.Scope, b bucket, device tensor.Device) tensor.Tensor {
+	key := stagingKey{device, b.dtype}
+	if old := st.vectors[key]; !old.Defined() || old.Len() < b.size {
+		st.scope.Free(old)
+		st.vectors[key] = st.scope.Empty(device, b.dtype, b.size)
+	}
+	return s.Narrow(st.vectors[key], 0, 0, b.size)
 }

@@ -91,9 +91,10 @@ func (r ranks) shareWeights(s *tensor.Scope, variables []tensor.Variable, bucket
 	if r.Rank() == 0 {
 		sent = weights
 	}
+	host := newStaging(s)
 	for _, b := range planBuckets(weights, bucketSize) {
 		s.Do(func(s *tensor.Scope) {
-			vector := b.pack(s, sent, tensor.CPU)
+			vector := b.pack(s, sent, host.vector(s, b, tensor.CPU))
 			r.sumVector(s, vector)
 			b.unpack(s, weights, vector)
 		})

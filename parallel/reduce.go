@@ -20,13 +20,14 @@ type tally struct {
 func reduce(s *tensor.Scope, replicas []*replica, others ranks, shares []float64, bucketSize int) {
 	s.RecordGradients(false)
 	variables := replicas[0].variables()
-	lead := newDeviceGradients(s, replicas[0].device, variables, shares[0])
+	sums, terms := newStaging(s), newStaging(s)
+	lead := deviceGradients{replicas[0].device, gradients(s, variables), shares[0], sums}
 	var reducers []reducer
 	for i, replica := range replicas[1:] {
 		if share := shares[i+1]; share > 0 {
 			theirs := replica.variables()
 			checkAlike(variables, theirs)
-			reducers = append(reducers, newDeviceGradients(s, replica.device, theirs, share))
+			reducers = append(reducers, deviceGradients{replica.device, gradients(s, theirs), share, terms})
 		}
 	}
 	if others.Size() > 1 {
@@ -67,14 +68,15 @@ type deviceGradients struct {
 	device    tensor.Device
 	gradients []tensor.Tensor // for each variable; no tensor where the loss did not reach it
 	share     float64
+	staging   staging
 }
 
-func newDeviceGradients(s *tensor.Scope, device tensor.Device, variables []tensor.Variable, share float64) deviceGradients {
-	gradients := make([]tensor.Tensor, len(variables))
+func gradients(s *tensor.Scope, variables []tensor.Variable) []tensor.Tensor {
+	all := make([]tensor.Tensor, len(variables))
 	for i, v := range variables {
-		gradients[i] = s.Grad(v.Tensor)
+		all[i] = s.Grad(v.Tensor)
 	}
-	return deviceGradients{device, gradients, share}
+	return all
 }
 
 func (d deviceGradients) count(t *tally) {
@@ -89,5 +91,5 @@ func (d deviceGradients) add(s *tensor.Scope, sum tensor.Tensor, b bucket, total
 }
 
 func (d deviceGradients) weighted(s *tensor.Scope, b bucket, total float64) tensor.Tensor {
-	return s.ScaleInPlace(b.pack(s, d.gradients, d.device), d.share/total)
+	return s.ScaleInPlace(b.pack(s, d.gradients, d.staging.vector(s, b, d.device)), d.share/total)
 }

@@ -133,7 +133,7 @@ func TestTrainingFollowsOneDevice(t *testing.T) {
 		return r
 	}
 	want := weightsOf(t, train(t, "cpu").Store(0))
-	require.NotEqual(t, weightsOf(t, start(t, "cpu", seededToy(1)).Store(0)), want)
+	require.NotEqual(t, want, weightsOf(t, start(t, "cpu", seededToy(1)).Store(0)))
 	onDevices(t, func(t *testing.T, list string) {
 		r := train(t, list)
 		assert.Less(t, relativeError(t, want, weightsOf(t, r.Store(0))), 1e-4)
