@@ -1,0 +1,56 @@
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/text/unicode/norm"
+)
+
+// chunk is the text between two separators, as the rules see it. One rune stands for each
+// character that a reader sees, so no rule can cut an accent off its letter or an emoji in two.
+type chunk struct {
+	chars  []rune
+	places []Word // the bytes of each character
+}
+
+func (c *chunk) read(text string, start, end int) {
+	c.chars, c.places = c.chars[:0], c.places[:0]
+	for start < end {
+		char, size := rune(text[start]), 1
+		if char >= utf8.RuneSelf || start+1 < end && text[start+1] >= utf8.RuneSelf {
+			cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(text[start:end], -1)
+			char, size = standIn(cluster), len(cluster)
+		}
+		if char != invisible {
+			c.chars = append(c.chars, char)
+			c.places = append(c.places, Word{start, start + size})
+		}
+		start += size
+	}
+}
+
+// invisible stands for a soft hyphen, a direction mark or the like, which the rules look through.
+const invisible rune = -1
+
+// standIn returns the rune that the rules see for a grapheme cluster.
+func standIn(cluster string) rune {
+	if strings.TrimLeftFunc(cluster, isFormat) == "" {
+		return invisible
+	}
+	if strings.ContainsRune(cluster, '\u20e3') { // a keycap is an emoji, though it starts with a digit
+		return '☺'
+	}
+	switch r, _ := utf8.DecodeRuneInString(norm.NFC.String(cluster)); r {
+	case '‘', '’':
+		return '\''
+	case '“', '”':
+		return '"'
+	default:
+		return r
+	}
+}
+
+func isFormat(r rune) bool { return unicode.Is(unicode.Cf, r) }

@@ -1,0 +1,132 @@
+// Package words cuts English text into words and sentences, as byte ranges of the text.
+//
+// The word rules are those of spaCy's English tokenizer, which the published models expect: between
+// spaces, peel off punctuation from both ends, stop at a known exception or a URL, then cut what is
+// left at inner punctuation. docs/text.md lists the few differences.
+package words
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Word is the bytes text[Start:End].
+type Word struct{ Start, End int }
+
+// Split returns the words of text, in order, in linear time. Any bytes are accepted.
+// What lies between words is white space, control characters and invisible format characters.
+func Split(text string) []Word {
+	s := splitter{words: make([]Word, 0, len(text)/5)}
+	for at := 0; ; {
+		skipped := strings.IndexFunc(text[at:], func(r rune) bool { return !isSeparator(r) })
+		if skipped < 0 {
+			return s.words
+		}
+		start := at + skipped
+		at = len(text)
+		if length := strings.IndexFunc(text[start:], isSeparator); length >= 0 {
+			at = start + length
+		}
+		s.read(text, start, at)
+		s.splitChunk()
+	}
+}
+
+func isSeparator(r rune) bool {
+	return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200b' || r == '\ufeff'
+}
+
+// splitter cuts one chunk at a time. Its methods take ranges of the chunk's characters.
+type splitter struct {
+	chunk
+	words    []Word
+	cuts     []int // where each of the chunk's words so far ends
+	suffixes []int // where each peeled suffix ends, the outermost first
+}
+
+func (s *splitter) splitChunk() {
+	s.cuts = s.cuts[:0]
+	from, inURL := 0, false
+	for i := 0; i < len(s.chars); i++ {
+		switch rest := s.chars[i:]; {
+		case hasPrefix(rest, "://"):
+			inURL = true
+		case hasPrefix(rest, "]("): // a Markdown link
+			s.splitPiece(from, i+1)
+			from = i + 1
+		case rest[0] == '—', !inURL && hasPrefix(rest, "--"):
+			s.splitPiece(from, i)
+			from = i + runLength(rest, rest[0])
+			s.cuts = append(s.cuts, from)
+			i = from - 1
+		}
+	}
+	s.splitPiece(from, len(s.chars))
+
+	from = 0
+	for i, to := range s.cuts {
+		// Peeling can take the full stop off an abbreviation that a later cut lays bare: "ex-Gov."
+		if i+1 < len(s.cuts) && s.cuts[i+1] == to+1 && s.chars[to] == '.' && len(exception(s.chars[from:to+1])) == 1 {
+			continue
+		}
+		s.words = append(s.words, Word{s.places[from].Start, s.places[to-1].End})
+		from = to
+	}
+}
+
+// splitPiece peels a prefix and a suffix at a time, until neither is left or an exception is.
+func (s *splitter) splitPiece(from, to int) {
+	s.suffixes = s.suffixes[:0]
+	for from < to && exception(s.chars[from:to]) == nil {
+		prefix := prefixLength(s.chars[from:to])
+		suffix := suffixLength(s.chars[from+prefix : to])
+		if prefix == 0 && suffix == 0 {
+			break
+		}
+		if prefix > 0 && exception(s.chars[from+prefix:to]) != nil {
+			suffix = 0
+		} else if suffix > 0 && exception(s.chars[from:to-suffix]) != nil {
+			prefix = 0
+		}
+		if prefix > 0 {
+			from += prefix
+			s.cuts = append(s.cuts, from)
+		}
+		if suffix > 0 {
+			s.suffixes = append(s.suffixes, to)
+			to -= suffix
+		}
+	}
+	s.splitCore(from, to)
+	slices.Reverse(s.suffixes)
+	s.cuts = append(s.cuts, s.suffixes...)
+}
+
+// splitCore cuts what peeling has left.
+func (s *splitter) splitCore(from, to int) {
+	core := s.chars[from:to]
+	if ends := exception(core); ends != nil {
+		for _, end := range ends {
+			s.cuts = append(s.cuts, from+end)
+		}
+		return
+	}
+	before, last := len(s.cuts), 0
+	for i := 1; i < len(core); i++ {
+		if n := infixLength(core, i); n > 0 {
+			if i > last {
+				s.cuts = append(s.cuts, from+i)
+			}
+			last = i + n
+			s.cuts = append(s.cuts, from+last)
+			i = last - 1
+		}
+	}
+	if last > 0 && isURL(core) {
+		s.cuts, last = s.cuts[:before], 0
+	}
+	if last < len(core) {
+		s.cuts = append(s.cuts, to)
+	}
+}
