@@ -53,6 +53,7 @@ func Load(tokenizerJSON []byte) (*Tokenizer, error) {
 
 func load(data []byte) (*Tokenizer, error) {
 	var f file
+	f.Model.Vocab = make(vocabulary.Vocab, min(len(data)/16, 1<<16)) // growing it would be a fifth of the time
 	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &f)
 	// Another kind of model has another shape of vocabulary: its name is the clearer error.
 	if kind := f.Model.Type; kind != "" && kind != "WordPiece" && kind != "BPE" {
