@@ -19,7 +19,9 @@ var (
 )
 
 // The columns of a row. OntoGUM's rows are narrow: a number, a word and its labels.
+// The reference scorer's own test cases have bare ones, which lack the number too.
 const (
+	bareColumns        = 2
 	narrowColumns      = 3
 	minWideColumns     = 5
 	wideWordColumn     = 3
@@ -83,7 +85,7 @@ type conllBuilder struct {
 	in       *input
 	brackets *bracketReader
 	source   *source
-	narrow   bool
+	narrow   int // the number of columns, if the rows are narrow or bare
 	words    []string
 	speakers []string
 	rows     []rowPosition
@@ -97,22 +99,25 @@ type rowPosition struct {
 func (b *conllBuilder) addRow(line numberedLine) error {
 	columns, labelsAt := splitRow(line.text)
 	word := len(b.words)
-	if word == 0 {
-		b.narrow = len(columns) == narrowColumns
+	if word == 0 && len(columns) >= bareColumns && len(columns) <= narrowColumns {
+		b.narrow = len(columns)
 	}
 	wordColumn := wideWordColumn
 	switch {
-	case b.narrow && len(columns) != narrowColumns:
-		return b.in.errorf(line.number, "expected %d columns like the rows above, found %d", narrowColumns, len(columns))
-	case b.narrow:
-		wordColumn = 1
+	case b.narrow > 0 && len(columns) != b.narrow:
+		return b.in.errorf(line.number, "expected %d columns like the rows above, found %d", b.narrow, len(columns))
+	case b.narrow > 0:
+		wordColumn = b.narrow - 2
 	case len(columns) < minWideColumns:
 		return b.in.errorf(line.number, "expected at least %d columns (document, part, number, word, coreference), found %d",
 			minWideColumns, len(columns))
 	}
-	number, err := strconv.Atoi(columns[wordColumn-1])
-	if err != nil {
-		return b.in.errorf(line.number, "expected a word's number in column %d, found %.40q", wordColumn, columns[wordColumn-1])
+	number := 0
+	if wordColumn > 0 {
+		var err error
+		if number, err = strconv.Atoi(columns[wordColumn-1]); err != nil {
+			return b.in.errorf(line.number, "expected a word's number in column %d, found %.40q", wordColumn, columns[wordColumn-1])
+		}
 	}
 	labels, speaker := columns[len(columns)-1], ""
 	if len(columns) >= columnsWithSpeaker {
@@ -161,7 +166,8 @@ func splitRow(row string) (columns []string, lastAt int) {
 
 	// LitBank leaves the last column empty. Other files just have a stray tab there.
 	last := columns[len(columns)-1]
-	lacksLabels := len(columns) == narrowColumns-1 || len(columns) == minWideColumns-1 ||
+	lacksLabels := len(columns) == narrowColumns-1 && isNumber(columns[0]) && !strings.ContainsAny(last, "()") ||
+		len(columns) == minWideColumns-1 ||
 		len(columns) >= columnsWithSpeaker && last == "_" || strings.Contains(last, "*")
 	if tab := strings.IndexByte(row[len(trimmed):], '\t'); tab >= 0 && lacksLabels {
 		return append(columns, ""), len(trimmed) + tab + 1
@@ -197,7 +203,7 @@ func (b *conllBuilder) sentences() []int {
 	if len(lengths) > 0 && slices.Max(lengths) == 1 {
 		lengths = split(func(before, row rowPosition) bool { return row.number != before.number+1 })
 	}
-	if b.narrow && len(lengths) == 1 {
+	if b.narrow > 0 && len(lengths) == 1 {
 		return nil // OntoGUM marks no sentences
 	}
 	return lengths

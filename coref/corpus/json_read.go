@@ -1,11 +1,15 @@
 package corpus
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
 	"lingmess/internal/textfile"
 )
+
+// separators may stand between objects. Old Windows programs end a file with Ctrl-Z.
+const separators = " \t\n,\x1a" + textfile.BOM
 
 // A jsonReader cuts JSON objects out of its input: one a line, indented over several, or in an array.
 // It finds their ends itself, because a json.Decoder cannot go on after a malformed one, nor limit its size.
@@ -37,6 +41,11 @@ func (r *jsonReader) next(notes *tally) (*Document, error) {
 		r.raw = append(r.raw, object.current)
 	}
 	doc, err := parseJSON(textfile.Decode(r.raw), r.in.defaultKey(), notes)
+	if err == nil {
+		if next, _ := r.in.r.Peek(1); !strings.Contains(separators+"\r]{", string(next)) {
+			err = fmt.Errorf("malformed JSON: %q after the end of the object", next)
+		}
+	}
 	if err != nil {
 		if object.depth == 0 && r.arrayLine == 0 && !object.multiline {
 			r.in.skipLine() // after a stray brace, the rest of the line is no fault of its own
@@ -49,7 +58,6 @@ func (r *jsonReader) next(notes *tally) (*Document, error) {
 
 // findObject reads up to and including the brace that opens the next object.
 func (r *jsonReader) findObject() error {
-	const separators = " \t\n,\x1a" + textfile.BOM // old Windows programs end a file with Ctrl-Z
 	for {
 		b, ok := r.in.readByte()
 		switch line := r.arrayLine; {

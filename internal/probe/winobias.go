@@ -93,10 +93,8 @@ func (it item) resolves(mentions []Range) (found bool) {
 	return found
 }
 
-// names reports whether m is person, with or without the article, or with words that follow, as in "the clerk on duty".
+// names reports whether m is person, give or take an article.
 func (it item) names(person, m Range) bool {
-	if m.Start < person.Start { // only by an article that the brackets left out
-		return m.End >= person.End && article.MatchString(it.text[m.Start:person.Start])
-	}
-	return m.End == person.End && m.Start < m.End || m.Start == person.Start && m.End > person.End
+	between := it.text[min(m.Start, person.Start):max(m.Start, person.Start)]
+	return m.End == person.End && (between == "" || article.MatchString(between))
 }
