@@ -101,7 +101,7 @@ func attachScales(views map[string]view) error {
 			continue
 		}
 		v, scales := views[name], views[companion]
-		if v.dtype != int8Type || len(v.shape) == 0 || !slices.Equal(scales.shape, v.shape[:len(v.shape)-1]) {
+		if v.dtype != int8Type || scales.dtype != float32Type || len(v.shape) == 0 || !slices.Equal(scales.shape, v.shape[:len(v.shape)-1]) {
 			return fmt.Errorf("%q does not match the rows of an int8 tensor %q", companion, name)
 		}
 		v.scales = &scales
