@@ -98,6 +98,8 @@ func startsTail(before token, rest []token) bool {
 		return false
 	case (phrase{words: rest}).has("and") && (next.capital || determiners[next.folded] && !before.capital):
 		return false // a list
+	case len(rest) > 2 && (isParticiple(next.folded) || isGerund(next.folded)) && isFunctionWord(rest[2].folded):
+		return true // "the tool, built in Go"
 	default:
 		return before.capital || isFunctionWord(next.folded) // not "a tall, thin man"
 	}

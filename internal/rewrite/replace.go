@@ -79,8 +79,10 @@ func isBound(text string, start, end int) bool {
 	earlier, _ := wordBefore(text, at)
 	after, at := wordAfter(text, end)
 	later, _ := wordAfter(text, at)
-	return before == "or" && eitherGender[earlier+"/"+self] || after == "or" && eitherGender[self+"/"+later] ||
-		earlier == "," && auxiliaries[before] && (after == "?" || after == "not" && later == "?")
+	isChoice := (before == "or" || before == "/") && eitherGender[earlier+"/"+self] ||
+		(after == "or" || after == "/") && eitherGender[self+"/"+later]
+	isTag := earlier == "," && auxiliaries[before] && (after == "?" || after == "not" && later == "?")
+	return isChoice || isTag
 }
 
 var eitherGender = setOf("he/she she/he him/her her/him his/her her/his his/hers")
