@@ -1,0 +1,105 @@
+// Command lingmess finds which words of a text name the same thing, and trains the models that do.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"lingmess/internal/tensor"
+)
+
+// version is set when building.
+var version = "devel"
+
+// The exit statuses, besides 0.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+type commands struct {
+	Train trainCommand `cmd:"" help:"Train a model on labelled documents."`
+
+	Version versionFlag `help:"Show the version, the libtorch and the devices."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := newConsole(stdin, stdout, stderr)
+	answered := false // by --help or --version
+	parser := kong.Must(new(commands),
+		kong.Name("lingmess"),
+		kong.Description("Coreference resolution: finds which words of a text name the same thing.\n\n"+
+			examples(`lingmess resolve --text "Zoë left. She smiled."`)),
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { answered = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(c),
+		trainDefaults(),
+	)
+	command, err := parser.Parse(args)
+	switch {
+	case answered:
+		return 0
+	case err != nil:
+		err = usageError{err}
+	default:
+		err = command.Run()
+	}
+	return c.finish(err)
+}
+
+// A usageError is the user's choice of flags, not a failure.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// finish reports how a command ended, and returns the exit status.
+func (c *console) finish(err error) int {
+	c.endProgress()
+	c.reportNotes()
+	switch {
+	case errors.As(err, new(usageError)):
+		c.say("lingmess: %v\nSee lingmess --help, or lingmess COMMAND --help.", err)
+		return exitUsage
+	case errors.Is(err, context.Canceled):
+		c.say("lingmess: interrupted")
+	case err != nil:
+		c.say("lingmess: %v", err)
+	case c.failures > 0:
+		c.say("lingmess: %s failed", plural(c.failures, "input"))
+	default:
+		return 0
+	}
+	return exitFailure
+}
+
+// examples formats command lines for --help. Indented lines are not wrapped.
+func examples(lines ...string) string { return "Example:\n\n  " + strings.Join(lines, "\n  ") }
+
+type versionFlag bool
+
+// BeforeReset makes kong answer the flag before it asks for a command.
+func (versionFlag) BeforeReset(app *kong.Kong) error {
+	devices := fmt.Sprintf("cpu (%s)", plural(tensor.DefaultCores(), "core"))
+	for gpu := range tensor.GPUs() {
+		devices += ", " + tensor.Device(gpu).String()
+	}
+	_, err := fmt.Fprintf(app.Stdout, "lingmess %s\nlibtorch %s\ndevices: %s\n", version, tensor.Version(), devices)
+	app.Exit(0)
+	return err
+}

@@ -1,0 +1,212 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"lingmess/coref/corpus"
+	"lingmess/coref/train"
+	"lingmess/internal/tensor"
+	"lingmess/parallel/mpi"
+)
+
+type trainCommand struct {
+	Train     []string `required:"" sep:"none" placeholder:"FILE" help:"Labelled documents to learn from: a file or a folder. Repeatable."`
+	Dev       []string `sep:"none" placeholder:"FILE" help:"Labelled documents to score after each epoch. The best model is kept."`
+	Exclude   []string `sep:"none" placeholder:"FIELD=TEXT" help:"Leave out the training documents whose JSON field contains this text. Repeatable."`
+	Out       string   `required:"" placeholder:"DIR" help:"The folder to write the model to."`
+	From      string   `default:"${from}" help:"An encoder or a coreference model: builtin, a folder, or owner/name on the hub."`
+	Resume    bool     `help:"Go on from the checkpoint in --out, if there is one."`
+	Overwrite bool     `help:"Replace a model or checkpoint that is in --out."`
+
+	FFNNSize int   `group:"Model" name:"ffnn-size" placeholder:"N" help:"Width of each scorer. Default: 256 for encoders narrower than 768, else 1024."`
+	Experts  *bool `group:"Model" negatable:"" help:"Give each pair type its own scorer. On by default."`
+	Window   int   `group:"Model" placeholder:"N" help:"Subwords read at once; longer documents are cut into windows. Default: 4096."`
+
+	Epochs           int      `group:"Optimiser" placeholder:"N" help:"Passes over the data. Default: 10, or as many as --max-steps takes."`
+	MaxSteps         int      `group:"Optimiser" placeholder:"N" help:"Take at most this many steps."`
+	BatchTokens      int      `group:"Optimiser" default:"${batch_tokens}" help:"Subwords in one step, over all devices."`
+	LR               float64  `group:"Optimiser" name:"lr" placeholder:"RATE" help:"The encoder's peak rate. Default: 1e-4, 3e-5 or 1e-5, by its width."`
+	HeadLR           float64  `group:"Optimiser" name:"head-lr" default:"${head_lr}" help:"The head's peak rate."`
+	Warmup           float64  `group:"Optimiser" default:"${warmup}" help:"Share of the steps over which the rates rise."`
+	WeightDecay      float64  `group:"Optimiser" default:"${weight_decay}" help:"AdamW's decay."`
+	Clip             float64  `group:"Optimiser" default:"${clip}" help:"Largest gradient norm; 0 for no clipping."`
+	Dropout          float64  `group:"Optimiser" default:"${dropout}" help:"Dropout in the encoder and the head."`
+	HeadDropout      *float64 `group:"Optimiser" placeholder:"RATE" help:"Dropout in the head, if it is to differ."`
+	AttentionDropout float64  `group:"Optimiser" placeholder:"RATE" help:"Dropout on attention weights. Off by default: it rules out the fused kernel."`
+	Seed             uint64   `group:"Optimiser" placeholder:"N" help:"Fixes the head's first weights, the order of documents and dropout."`
+
+	ExpertLoss  bool    `group:"Loss" negatable:"" default:"${expert_loss}" help:"Train each scorer alone too, as the paper does. On by default."`
+	MentionLoss float64 `group:"Loss" default:"${mention_loss}" help:"Weight of a loss on the mention scores. The paper's is 0."`
+	GoldSpans   bool    `group:"Loss" negatable:"" default:"${gold_spans}" help:"Keep the true mentions whatever they score. On by default, off in the paper."`
+
+	hardwareFlags
+	Precision        string        `group:"Hardware" enum:"fp32,bf16" default:"fp32" help:"The encoder's arithmetic: fp32 or bf16."`
+	MicroBatchTokens int           `group:"Hardware" default:"${micro_batch_tokens}" help:"Subwords in one pass on one device; gradients accumulate."`
+	Recompute        bool          `group:"Hardware" help:"Activation checkpointing: far less memory for a third more time."`
+	CheckpointEvery  time.Duration `group:"Hardware" default:"${checkpoint_every}" help:"Time between checkpoints within an epoch."`
+}
+
+type hardwareFlags struct {
+	Devices string `group:"Hardware" placeholder:"LIST" help:"Such as cuda:0,cuda:1 or cpu,cpu. Default: a GPU if there is one."`
+	Threads int    `group:"Hardware" placeholder:"N" help:"Cores for the cpu devices to share. Default: all."`
+}
+
+// trainDefaults gives the flags the library's defaults.
+func trainDefaults() kong.Vars {
+	d, vars := train.DefaultConfig(), kong.Vars{}
+	for name, value := range map[string]any{
+		"from": d.From, "batch_tokens": d.BatchTokens, "head_lr": d.HeadLR, "warmup": d.Warmup, "weight_decay": d.WeightDecay,
+		"clip": d.Clip, "dropout": d.EncoderDropout, "expert_loss": d.ExpertLoss, "mention_loss": d.MentionLoss,
+		"gold_spans": d.GoldSpans, "micro_batch_tokens": d.MicroBatchTokens, "checkpoint_every": d.CheckpointEvery,
+	} {
+		vars[name] = fmt.Sprint(value)
+	}
+	return vars
+}
+
+func (*trainCommand) Help() string {
+	return examples("lingmess train --train train.jsonl --dev dev.jsonl --out my-model",
+		"lingmess train --train mine.conllu --from builtin --epochs 3 --out my-model")
+}
+
+func (cmd *trainCommand) Run(ctx context.Context, c *console) (err error) {
+	config := cmd.config()
+	config.Logger, config.Download, config.Progress = c.logger(), c.download, trainingReporter(c)
+	first := true
+	if mpi.Launched() {
+		var world *mpi.World
+		if world, err = joinRanks(&config); err != nil {
+			return err
+		}
+		defer func() { err = leaveRanks(c, world, err) }()
+		if first = world.Rank() == 0; !first {
+			config.Progress = nil
+		}
+	}
+	if config.Train, err = readAll(c, cmd.Train); err != nil {
+		return err
+	}
+	if config.Train, err = exclude(c, config.Train, cmd.Exclude); err != nil {
+		return err
+	}
+	if config.Dev, err = readAll(c, cmd.Dev); err != nil {
+		return err
+	}
+	c.reportNotes()
+
+	result, err := train.Run(ctx, config)
+	switch {
+	case errors.Is(err, train.ErrConfig):
+		return usageError{err}
+	case errors.Is(err, context.Canceled) && first:
+		c.say("stopped; add --resume to the same command to go on")
+	case err == nil && first && result.Dev != nil:
+		c.say("%s holds the model of step %d of %d: dev CoNLL F1 %.2f", cmd.Out, result.BestStep, result.Steps, 100*result.Dev.CoNLL)
+	case err == nil && first:
+		c.say("%s holds the model after %s", cmd.Out, plural(result.Steps, "step"))
+	}
+	return err
+}
+
+func (cmd *trainCommand) config() train.Config {
+	return train.Config{
+		From: cmd.From, Out: cmd.Out, Resume: cmd.Resume, Overwrite: cmd.Overwrite,
+		FFNNSize: cmd.FFNNSize, Experts: cmd.Experts, Window: cmd.Window,
+		Epochs: cmd.Epochs, MaxSteps: cmd.MaxSteps, BatchTokens: cmd.BatchTokens, Seed: cmd.Seed,
+		LR: cmd.LR, HeadLR: cmd.HeadLR, Warmup: cmd.Warmup, WeightDecay: cmd.WeightDecay, Clip: cmd.Clip,
+		EncoderDropout: cmd.Dropout, HeadDropout: *cmp.Or(cmd.HeadDropout, &cmd.Dropout), AttentionDropout: cmd.AttentionDropout,
+		ExpertLoss: cmd.ExpertLoss, MentionLoss: cmd.MentionLoss, GoldSpans: cmd.GoldSpans,
+		Devices: cmd.Devices, Threads: cmd.Threads, BFloat16: cmd.Precision == "bf16",
+		MicroBatchTokens: cmd.MicroBatchTokens, Recompute: cmd.Recompute, CheckpointEvery: cmd.CheckpointEvery,
+	}
+}
+
+// readAll stops at the first bad document: a run should not silently learn from less.
+func readAll(c *console, paths []string) (docs []*corpus.Document, err error) {
+	for _, path := range paths {
+		more, err := corpus.ReadAll(path, c.countNotes())
+		if err != nil {
+			return nil, err
+		}
+		docs = append(docs, more...)
+	}
+	return docs, nil
+}
+
+func exclude(c *console, docs []*corpus.Document, rules []string) ([]*corpus.Document, error) {
+	for _, rule := range rules {
+		field, text, ok := strings.Cut(rule, "=")
+		if !ok || text == "" {
+			return nil, usagef("--exclude %q is not FIELD=TEXT", rule)
+		}
+		before := len(docs)
+		docs = slices.DeleteFunc(docs, func(doc *corpus.Document) bool { return strings.Contains(string(doc.Fields[field]), text) })
+		c.say("--exclude %s leaves out %d of %d documents", rule, before-len(docs), before)
+	}
+	return docs, nil
+}
+
+// trainingReporter keeps a bar on a terminal, and elsewhere writes a line now and then.
+func trainingReporter(c *console) func(train.Progress) {
+	var started, printed time.Time
+	var firstStep int
+	var loss float64 // a moving average
+	return func(p train.Progress) {
+		if p.Dev != nil {
+			mark := ""
+			if p.Best {
+				mark = " (best so far)"
+			}
+			c.say("epoch %d, step %d: dev CoNLL F1 %.2f, mentions F1 %.2f%s", p.Epoch, p.Step, 100*p.Dev.CoNLL, 100*p.Dev.Mentions.F1, mark)
+			return
+		}
+		if started.IsZero() {
+			started, printed, firstStep, loss = time.Now(), time.Now(), p.Step, p.Loss
+		}
+		loss += (p.Loss - loss) / 10
+		status := fmt.Sprintf("epoch %d, step %d/%d, loss %.3f", p.Epoch, p.Step, p.Steps, loss)
+		c.progress("training", ": "+status, int64(p.Step), int64(p.Steps))
+		if !isTerminal(c.stderr) && time.Since(printed) > 30*time.Second {
+			left := time.Since(started) / time.Duration(p.Step-firstStep) * time.Duration(p.Steps-p.Step)
+			c.say("%s, %v left", status, left.Round(time.Second))
+			printed = time.Now()
+		}
+	}
+}
+
+// joinRanks gives this rank its own GPU, or its share of the machine's cores, unless the flags say otherwise.
+func joinRanks(config *train.Config) (*mpi.World, error) {
+	world, err := mpi.Join()
+	if err != nil {
+		return nil, err
+	}
+	config.Group = world
+	if gpus := tensor.GPUs(); config.Devices == "" && gpus > 0 {
+		config.Devices = tensor.Device(world.LocalRank() % gpus).String()
+	}
+	config.Threads = cmp.Or(config.Threads, max(1, tensor.DefaultCores()/world.LocalSize()))
+	return world, nil
+}
+
+// abortGrace is the time that the first rank has to save a checkpoint and end the job, before another rank does.
+const abortGrace = time.Minute
+
+// leaveRanks ends the whole job if this rank failed, since the others may be waiting for it.
+func leaveRanks(c *console, world *mpi.World, err error) error {
+	if err != nil {
+		status := c.finish(err)
+		if world.Rank() > 0 {
+			time.Sleep(abortGrace)
+		}
+		world.Abort(status)
+	}
+	return errors.Join(err, world.Close())
+}

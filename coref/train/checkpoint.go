@@ -1,0 +1,117 @@
+package train
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"lingmess/coref/corpus"
+	"lingmess/coref/score"
+	"lingmess/internal/model"
+)
+
+// A checkpoint is a model folder whose one weights file also holds the optimiser's moments and, in its metadata, a
+// state. So it is replaced in one rename.
+const (
+	checkpointFolder  = "checkpoint"
+	checkpointVersion = 1
+	stateKey          = "lingmess.training"
+)
+
+// state is what a run knows beyond its tensors.
+type state struct {
+	FormatVersion int               `json:"format_version"`
+	Step          int               `json:"step"`      // steps taken
+	Evaluated     int               `json:"evaluated"` // the last step after which the model was evaluated
+	BestStep      int               `json:"best_step"`
+	Best          *score.Result     `json:"best,omitempty"`
+	Settings      map[string]string `json:"settings"`
+}
+
+// settings lists what a run must keep when it resumes. Its length, its devices and how it saves memory may change.
+func (c Config) settings() map[string]string {
+	settings := map[string]string{}
+	for name, value := range map[string]any{
+		"training data": digest(c.Train), "dev data": digest(c.Dev), "batch tokens": c.BatchTokens, "window": c.Window,
+		"lr": c.LR, "head lr": c.HeadLR, "warm-up": c.Warmup, "weight decay": c.WeightDecay, "clip": c.Clip,
+		"encoder dropout": c.EncoderDropout, "attention dropout": c.AttentionDropout, "head dropout": c.HeadDropout,
+		"expert loss": c.ExpertLoss, "mention loss": c.MentionLoss, "gold spans": c.GoldSpans, "seed": c.Seed,
+	} {
+		settings[name] = fmt.Sprint(value)
+	}
+	return settings
+}
+
+func digest(docs []*corpus.Document) string {
+	var chain [sha256.Size]byte
+	for _, doc := range docs {
+		chain = sha256.Sum256(fmt.Appendf(chain[:], "%q %q %v", doc.Tokens, doc.Speakers, doc.Clusters))
+	}
+	return fmt.Sprintf("%d documents (%x)", len(docs), chain[:6])
+}
+
+// readState reads a checkpoint's state, and checks that it is that of the run with these settings.
+func readState(checkpoint *model.Folder, settings map[string]string) (s state, err error) {
+	err = json.Unmarshal([]byte(checkpoint.Weights.Metadata()[stateKey]), &s)
+	if s.FormatVersion > checkpointVersion {
+		return s, fmt.Errorf("checkpoint %s has format version %d, newer than this release's, %d: upgrade lingmess",
+			checkpoint.Name, s.FormatVersion, checkpointVersion)
+	}
+	if err != nil {
+		return s, fmt.Errorf("checkpoint %s has no readable training state: %w", checkpoint.Name, err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Settings)) {
+		if s.Settings[name] != settings[name] {
+			return s, fmt.Errorf("cannot resume from %s: its %s was %s and is now %s", checkpoint.Name, name, s.Settings[name], settings[name])
+		}
+	}
+	return s, nil
+}
+
+func (s state) metadata() (map[string]string, error) {
+	s.FormatVersion = checkpointVersion
+	text, err := json.Marshal(s)
+	return map[string]string{stateKey: string(text)}, err
+}
+
+func (c Config) checkpointDir() string { return filepath.Join(c.Out, checkpointFolder) }
+
+// findStart returns the model to open, and whether it is the run's own checkpoint.
+func (c Config) findStart() (name string, resuming bool, err error) {
+	switch hasCheckpoint := hasWeights(c.checkpointDir()); {
+	case hasCheckpoint && c.Resume:
+		name, err = filepath.Abs(c.checkpointDir())
+		return name, true, err
+	case c.Overwrite:
+	case hasCheckpoint:
+		return "", false, fmt.Errorf("%s holds an earlier run: resume it (--resume), replace it (--overwrite) or name another folder", c.Out)
+	case hasWeights(c.Out):
+		return "", false, fmt.Errorf("%s holds a model and no checkpoint: replace it (--overwrite) or name another folder", c.Out)
+	}
+	return c.From, false, nil
+}
+
+func hasWeights(dir string) bool {
+	return slices.ContainsFunc([]string{model.WeightsFile, "pytorch_model.bin"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
+}
+
+// claimOut makes sure of the folder before any work is done. An earlier run's checkpoint goes, so that resuming this
+// run can never find it; an earlier model stays until there is one to take its place.
+func (c Config) claimOut() error {
+	if err := os.MkdirAll(c.checkpointDir(), 0o777); err != nil {
+		return err
+	}
+	if err := os.Remove(filepath.Join(c.checkpointDir(), model.WeightsFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

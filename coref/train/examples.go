@@ -1,0 +1,129 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+
+	"lingmess/coref/corpus"
+	"lingmess/experts"
+	"lingmess/internal/model"
+)
+
+// An example is one window of a training document.
+type example struct {
+	id       int
+	window   model.Window
+	entities map[experts.Span]int // of its true mentions, in subwords
+}
+
+func (e example) length() int { return len(e.window.IDs) }
+
+// mentions lists the true mentions, in order.
+func (e example) mentions() []experts.Span {
+	return slices.SortedFunc(maps.Keys(e.entities), func(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) })
+}
+
+// A devDocument is ready to be resolved and scored.
+type devDocument struct {
+	windows  []model.Window
+	clusters [][]corpus.Span
+}
+
+func prepare(ctx context.Context, folder *model.Folder, doc *corpus.Document, window int) ([]model.Window, error) {
+	if doc == nil {
+		return nil, errors.New("a document is nil")
+	}
+	fail := func(format string, args ...any) error {
+		return fmt.Errorf("%s: %s", cmp.Or(doc.Place, "document "+doc.Key), fmt.Sprintf(format, args...))
+	}
+	if doc.Clusters == nil {
+		return nil, fail("the document has no clusters to learn from or to score")
+	}
+	if doc.Speakers != nil && len(doc.Speakers) != len(doc.Tokens) {
+		return nil, fail("%d speakers for %d words", len(doc.Speakers), len(doc.Tokens))
+	}
+	for _, span := range slices.Concat(doc.Clusters...) {
+		if span[0] < 0 || span[1] < span[0] || span[1] >= len(doc.Tokens) {
+			return nil, fail("the span %v is outside the document's %d words", span, len(doc.Tokens))
+		}
+	}
+	return folder.Windows(ctx, doc.Tokens, doc.Speakers, window)
+}
+
+// makeExamples cuts documents into windows, and reports the labels that the model cannot learn.
+func makeExamples(ctx context.Context, folder *model.Folder, docs []*corpus.Document, window int, log *slog.Logger) ([]example, error) {
+	var examples []example
+	lost := map[string]int{}
+	for _, doc := range docs {
+		windows, err := prepare(ctx, folder, doc, window)
+		if err != nil {
+			return nil, err
+		}
+		first := len(examples)
+		for _, w := range windows {
+			examples = append(examples, example{id: len(examples), window: w, entities: map[experts.Span]int{}})
+		}
+		label(examples[first:], doc, folder.Config.Head.MaxSpanLength, lost)
+	}
+	for _, why := range slices.Sorted(maps.Keys(lost)) {
+		log.Warn(fmt.Sprintf("training leaves out %d mentions %s", lost[why], why))
+	}
+	if len(examples) == 0 {
+		return nil, errors.New("the training documents have no words")
+	}
+	return examples, nil
+}
+
+// label gives each of a document's mentions to the window that holds it, or counts why none can.
+func label(examples []example, doc *corpus.Document, maxLength int, lost map[string]int) {
+	type place struct{ example, subword int }
+	starts, ends := map[int]place{}, map[int]place{} // by word
+	for i, e := range examples {
+		for subword, word := range e.window.Words {
+			if _, seen := starts[word]; !seen {
+				starts[word] = place{i, subword}
+			}
+			ends[word] = place{i, subword}
+		}
+	}
+	for entity, cluster := range doc.Clusters {
+		for _, mention := range cluster {
+			start, startOK := starts[mention[0]]
+			end, endOK := ends[mention[1]]
+			span := experts.Span{First: start.subword, Last: end.subword}
+			switch {
+			case !startOK || !endOK:
+				lost["that start or end on a word with no subwords"]++
+			case start.example != end.example:
+				lost["that cross from one window to the next"]++
+			case span.Last-span.First >= maxLength:
+				lost[fmt.Sprintf("of more than %d subwords", maxLength)]++
+			default:
+				if _, taken := examples[start.example].entities[span]; taken {
+					lost["that repeat an earlier one"]++
+				} else {
+					examples[start.example].entities[span] = entity
+				}
+			}
+		}
+	}
+}
+
+// marksSingletons tells a corpus that labels every mention from one with a few stray clusters of one.
+func marksSingletons(docs []*corpus.Document) bool {
+	clusters, singletons := 0, 0
+	for _, doc := range docs {
+		for _, cluster := range doc.Clusters {
+			clusters++
+			if len(cluster) == 1 {
+				singletons++
+			}
+		}
+	}
+	return 10*singletons > clusters
+}

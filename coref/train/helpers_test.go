@@ -1,0 +1,72 @@
+package train
+
+import (
+	"cmp"
+	"encoding/json"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/sugarme/gotch"
+	"github.com/sugarme/gotch/nn"
+
+	"lingmess/internal/model"
+	"lingmess/internal/tensor"
+	"lingmess/parallel"
+)
+
+var silent = slog.New(slog.DiscardHandler)
+
+// testDevices is the CPU, or what `make gpu-check` names.
+func testDevices(tb testing.TB) []gotch.Device {
+	tb.Helper()
+	devices, err := parallel.ParseDevices(cmp.Or(os.Getenv("LINGMESS_TEST_DEVICES"), "cpu"))
+	require.NoError(tb, err)
+	return slices.Compact(devices)
+}
+
+func loadModel(tb testing.TB, dir string, device gotch.Device) (*model.Folder, *model.Model, *nn.VarStore) {
+	tb.Helper()
+	folder, err := model.Open(tb.Context(), dir, nil)
+	require.NoError(tb, err)
+	store := nn.NewVarStore(device)
+	tb.Cleanup(store.Destroy)
+	m, err := folder.Build(store, 0)
+	require.NoError(tb, err)
+	require.NoError(tb, folder.Close())
+	return folder, m, store
+}
+
+// takeGradients returns a store's gradients under the names of a weights file, and clears them.
+func takeGradients(tb testing.TB, store *nn.VarStore) map[string][]float32 {
+	tb.Helper()
+	gradients := map[string][]float32{}
+	require.NoError(tb, tensor.Run(func(s *tensor.Scope) {
+		for _, v := range tensor.Variables(store) {
+			if gradient := s.Grad(v.Tensor); gradient.Defined() {
+				names := tensor.PartNames(v.Name)
+				for i, part := range s.Chunk(gradient, 0, len(names)) {
+					gradients[names[i]] = tensor.Values[float32](s, part)
+				}
+				s.SetGrad(v.Tensor, tensor.Tensor{})
+			}
+		}
+	}))
+	return gradients
+}
+
+func readJSONLines[T any](tb testing.TB, path ...string) (lines []T) {
+	tb.Helper()
+	file, err := os.Open(filepath.Join(path...))
+	require.NoError(tb, err)
+	defer func() { require.NoError(tb, file.Close()) }()
+	for decoder := json.NewDecoder(file); decoder.More(); {
+		var line T
+		require.NoError(tb, decoder.Decode(&line))
+		lines = append(lines, line)
+	}
+	return lines
+}

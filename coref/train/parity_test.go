@@ -1,0 +1,139 @@
+package train
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lingmess/coref/corpus"
+	"lingmess/internal/encoder"
+	"lingmess/internal/link"
+	"lingmess/internal/model"
+	"lingmess/internal/sharedtest"
+	"lingmess/internal/tensor"
+)
+
+// expected is what fastcoref computes on one document, stage by stage.
+type expected struct {
+	Key           string             `json:"doc_key"`
+	Tokens        []string           `json:"tokens"`
+	Speakers      []string           `json:"speakers"`
+	Gold          [][]corpus.Span    `json:"gold_clusters"`
+	IDs           []int32            `json:"input_ids"`
+	WordIDs       []*int             `json:"word_ids"`
+	Hidden        [][]float64        `json:"hidden_first4"`
+	Spans         [][2]int           `json:"spans"`
+	MentionScores []float64          `json:"mention_scores"`
+	PairTypes     [][]int            `json:"pair_types"`
+	PairScores    [][]float64        `json:"pair_scores"`
+	Clusters      [][]corpus.Span    `json:"word_clusters"`
+	Loss          float64            `json:"loss"`
+	LossTerms     []float64          `json:"loss_terms"`
+	GradNorms     map[string]float64 `json:"grad_norms"`
+}
+
+// The reference rounds to five or six digits.
+const (
+	hiddenTolerance = 5e-5
+	scoreTolerance  = 1e-3
+)
+
+func TestParityWithReference(t *testing.T) {
+	for _, name := range []string{"lingmess-bert", "lingmess-longformer", "fcoref-roberta"} {
+		t.Run(name, func(t *testing.T) { checkParity(t, sharedtest.Path(t, "reference", name)) })
+	}
+}
+
+// checkParity compares every stage with the expected.jsonl in a model's folder, on each device under test.
+func checkParity(t *testing.T, dir string) {
+	t.Helper()
+	for _, device := range testDevices(t) {
+		folder, m, store := loadModel(t, dir, device)
+		docs := readJSONLines[expected](t, dir, "expected.jsonl")
+		require.NotEmpty(t, docs)
+		for _, want := range docs {
+			doc := &corpus.Document{Tokens: want.Tokens, Speakers: want.Speakers, Clusters: want.Gold}
+			examples, err := makeExamples(t.Context(), folder, []*corpus.Document{doc}, model.DefaultWindow, silent)
+			require.NoError(t, err)
+			require.Len(t, examples, 1)
+
+			checkInput(t, want, examples[0].window)
+			require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+				checkScores(t, s, m, want, examples[0])
+				reading := link.NewReading([]model.Window{examples[0].window})
+				link.Advance(t.Context(), s, m, encoder.Pass{}, reading)
+				assert.ElementsMatch(t, want.Clusters, reading.Clusters(false), want.Key)
+			}))
+
+			total, err := paperLoss.backward(t.Context(), m, examples, 0)
+			require.NoError(t, err)
+			assert.InDelta(t, want.Loss, total, scoreTolerance, want.Key)
+			checkGradientNorms(t, want, takeGradients(t, store))
+		}
+	}
+}
+
+// paperLoss trains as the reference does, without dropout.
+var paperLoss = Config{ExpertLoss: true, MicroBatchTokens: 4096}
+
+func checkInput(t *testing.T, want expected, w model.Window) {
+	t.Helper()
+	require.Equal(t, want.IDs, w.IDs, want.Key)
+	for i, word := range want.WordIDs {
+		if word == nil {
+			word = new(model.NoWord)
+		}
+		require.Equal(t, *word, w.Words[i], "%s: subword %d", want.Key, i)
+	}
+}
+
+func checkScores(t *testing.T, s *tensor.Scope, m *model.Model, want expected, e example) {
+	t.Helper()
+	hidden := m.Encode(t.Context(), s, []model.Window{e.window}, encoder.Pass{})[0]
+	assert.InDeltaSlice(t, slices.Concat(want.Hidden...), tensor.Values[float32](s, s.Narrow(hidden, 1, 0, 4)), hiddenTolerance, want.Key)
+
+	scored := m.Score(s, e.window, hidden, model.Extras{})
+	k := len(want.Spans)
+	require.Len(t, scored.Spans, k, want.Key)
+	assert.InDeltaSlice(t, want.MentionScores, tensor.Values[float32](s, scored.Mentions), scoreTolerance, want.Key)
+	total := tensor.Values[float32](s, scored.Total)
+	for q, span := range scored.Spans {
+		require.Equal(t, want.Spans[q], [2]int{span.First, span.Last}, want.Key)
+		require.InDeltaSlice(t, want.PairScores[q], total[q*k:q*k+q], scoreTolerance, "%s: span %d", want.Key, q)
+		for c := range q {
+			if want.PairTypes != nil {
+				require.EqualValues(t, want.PairTypes[q][c], scored.Types[q*k+c], "%s: spans %d and %d", want.Key, c, q)
+			}
+		}
+	}
+
+	if want.LossTerms != nil {
+		terms := e.lossTerms(s, scored)
+		for i, term := range append(terms.Experts[:], terms.Shared, terms.Coref) {
+			assert.InDelta(t, want.LossTerms[i], s.Item(s.Borrow(term, "a term")), scoreTolerance, "%s: term %d", want.Key, i)
+		}
+	}
+}
+
+func checkGradientNorms(t *testing.T, want expected, gradients map[string][]float32) {
+	t.Helper()
+	compared := 0
+	for name, norm := range want.GradNorms {
+		if norm > 1e-4 {
+			assert.InEpsilon(t, norm, l2(gradients[name]), 0.01, "%s: %s", want.Key, name)
+			compared++
+		}
+	}
+	assert.Positive(t, compared, want.Key)
+}
+
+func l2(values []float32) float64 {
+	sum := 0.0
+	for _, v := range values {
+		sum += float64(v) * float64(v)
+	}
+	return math.Sqrt(sum)
+}

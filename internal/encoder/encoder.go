@@ -1,0 +1,100 @@
+// Package encoder turns subword ids into vectors with BERT, DistilBERT, RoBERTa or Longformer.
+// The four share one transformer; each architecture's file holds only what sets it apart.
+package encoder
+
+import (
+	"context"
+	"strconv"
+
+	"lingmess/internal/tensor"
+)
+
+// freshDeviation is that of weights that no file gives, as in transformers.
+const freshDeviation = 0.02
+
+// An Encoder's parameters belong to the store that it was made in.
+type Encoder struct {
+	config                  Config
+	words, positions, types tensor.Tensor // [entries, hidden]
+	norm                    tensor.LayerNorm
+	layers                  []*layer
+}
+
+// Pass says how to run. The zero value predicts in float32.
+type Pass struct {
+	Dropout          tensor.Dropout
+	AttentionDropout tensor.Dropout
+	BFloat16         bool
+	// Recompute keeps only each layer's input, for the scope's Backward to run the layer again.
+	Recompute bool
+}
+
+// New makes an encoder under Hugging Face's names for its weights.
+func New(p tensor.Params, c Config) *Encoder {
+	embeddings, fresh := p.Sub("embeddings"), tensor.Normal{Deviation: freshDeviation}
+	e := &Encoder{
+		config:    c,
+		words:     embeddings.New("word_embeddings.weight", fresh, c.Vocabulary, c.Hidden),
+		positions: embeddings.New("position_embeddings.weight", fresh, c.Positions, c.Hidden),
+		norm:      embeddings.LayerNorm("LayerNorm", c.Hidden, c.LayerNormEps),
+	}
+	if c.TokenTypes > 0 {
+		e.types = embeddings.New("token_type_embeddings.weight", fresh, c.TokenTypes, c.Hidden)
+	}
+	for i := range c.Layers {
+		e.layers = append(e.layers, newLayer(p.Sub(c.names.layers).Sub(strconv.Itoa(i)), c, i))
+	}
+	return e
+}
+
+// Forward encodes segments that lie end to end in ids, each alone, and returns [tokens, hidden].
+func (e *Encoder) Forward(ctx context.Context, s *tensor.Scope, ids []int32, segments []int, pass Pass) tensor.Tensor {
+	x := e.run(s, tensor.Tensor{}, pass, func(s *tensor.Scope, _ tensor.Tensor) tensor.Tensor {
+		return s.Dropout(pass.Dropout.At(-1), e.embed(s, ids, segments))
+	})
+	for i, layer := range e.layers {
+		tensor.Check(ctx.Err())
+		x = e.run(s, x, pass, func(s *tensor.Scope, x tensor.Tensor) tensor.Tensor {
+			return layer.forward(s, x, segments, pass.Dropout.At(i), pass.AttentionDropout.At(i))
+		})
+	}
+	return x
+}
+
+// run applies one step to x, and frees what nothing needs any longer.
+func (e *Encoder) run(s *tensor.Scope, x tensor.Tensor, pass Pass, step tensor.Step) tensor.Tensor {
+	cast := func(s *tensor.Scope, x tensor.Tensor) tensor.Tensor {
+		if pass.BFloat16 {
+			s.Autocast()
+		}
+		return step(s, x)
+	}
+	if pass.Recompute {
+		return s.Checkpoint(x, cast)
+	}
+	defer s.Free(x)
+	return s.Within(func(s *tensor.Scope) tensor.Tensor { return cast(s, x) })
+}
+
+func (e *Encoder) embed(s *tensor.Scope, ids []int32, segments []int) tensor.Tensor {
+	positions := make([]int, 0, len(ids))
+	for _, length := range segments {
+		for i := range length {
+			positions = append(positions, e.config.firstPosition+i)
+		}
+	}
+	x := s.IndexSelect(e.words, tensor.Of(s, e.words.Device(), ids))
+	if e.types.Defined() {
+		x = s.Residual(x, s.Select(e.types, 0, 0))
+	}
+	return s.LayerNorm(e.norm, s.Residual(x, s.Rows(e.positions, positions)))
+}
+
+// Linears lists the dense layers, which hold nearly all of the work.
+func (e *Encoder) Linears() []*tensor.Linear {
+	var all []*tensor.Linear
+	for _, layer := range e.layers {
+		all = append(all, layer.linears()...)
+	}
+	return all
+}

@@ -1,0 +1,175 @@
+// Package link turns a model's scores into entities, over a document of any length.
+//
+// Windows are read in order. Each kept span links to its best candidate: an earlier span of its window, or a mention
+// that a bounded memory carries forward from the windows before.
+package link
+
+import (
+	"context"
+	"slices"
+
+	"lingmess/categorize"
+	"lingmess/internal/encoder"
+	"lingmess/internal/model"
+	"lingmess/internal/tensor"
+)
+
+// none is the index of no span.
+const none = -1
+
+// A Span is one that the model kept.
+type Span struct {
+	// First and Last are the words that it touches, or model.NoWord where it ends on a subword that is not the text's.
+	First, Last int
+	Score       float32 // f_m
+	Link        Pair    // to its antecedent, if that is not negative
+	// Confidence is the probability that its antecedent is in the entity that it joined.
+	Confidence float32
+
+	whole  bool // it cuts no word
+	entity int  // the index of its entity's first span
+}
+
+// A Pair is a candidate antecedent of some span, with the parts of its score beyond f_m.
+type Pair struct {
+	Antecedent     int // an index into Reading.Spans
+	Type           categorize.Type
+	Shared, Expert float32
+}
+
+// A Reading is a document on its way through a model.
+type Reading struct {
+	Spans []Span
+	// KeepPairs, set before reading, makes Candidates work. It takes memory in the square of the window, for each window.
+	KeepPairs bool
+	// Forget switches the memory off, to measure what it is worth.
+	Forget bool
+
+	windows []model.Window // those not yet read
+	memory  memory
+	rows    []row // one for each span, if KeepPairs
+}
+
+// A row holds one span's scores against its candidates.
+type row struct {
+	candidates     []int
+	types          []categorize.Type
+	shared, expert []float32
+}
+
+// NewReading starts on a document.
+func NewReading(windows []model.Window) *Reading { return &Reading{windows: windows} }
+
+// Next returns the length of the next window in subwords, or 0 at the end.
+func (r *Reading) Next() int {
+	if len(r.windows) == 0 {
+		return 0
+	}
+	return len(r.windows[0].IDs)
+}
+
+// Unread returns the number of windows left.
+func (r *Reading) Unread() int { return len(r.windows) }
+
+// Advance reads the next window of each reading that has one, in one pass of the encoder.
+func Advance(ctx context.Context, s *tensor.Scope, m *model.Model, pass encoder.Pass, readings ...*Reading) {
+	readings = slices.DeleteFunc(slices.Clone(readings), func(r *Reading) bool { return r.Unread() == 0 })
+	if len(readings) == 0 {
+		return
+	}
+	windows := make([]model.Window, len(readings))
+	for i, r := range readings {
+		windows[i], r.windows = r.windows[0], r.windows[1:]
+	}
+	s.Do(func(s *tensor.Scope) {
+		s.RecordGradients(false)
+		for i, hidden := range m.Encode(ctx, s, windows, pass) {
+			tensor.Check(ctx.Err())
+			s.Do(func(s *tensor.Scope) { readings[i].read(s, m, windows[i], hidden) })
+		}
+	})
+}
+
+func (r *Reading) read(s *tensor.Scope, m *model.Model, w model.Window, hidden tensor.Tensor) {
+	recalled, indices := r.memory.recall() // indices maps the scores' axis to r.Spans
+	scored := m.Score(s, w, hidden, model.Extras{Recalled: recalled})
+	if len(scored.Spans) == 0 {
+		return
+	}
+	start, scores := len(r.Spans), tensor.Values[float32](s, scored.Mentions)[len(recalled):]
+	for i, span := range scored.Spans {
+		first, last := w.Words[span.First], w.Words[span.Last]
+		indices = append(indices, len(r.Spans))
+		r.Spans = append(r.Spans, Span{
+			First: first, Last: last, Score: scores[i], Link: Pair{Antecedent: none}, entity: len(r.Spans),
+			whole: first != model.NoWord && last != model.NoWord && w.Words[span.First-1] != first && w.Words[span.Last+1] != last,
+		})
+	}
+	r.link(s, scored, indices)
+	if r.KeepPairs {
+		r.keepPairs(s, scored, indices)
+	}
+	if r.Unread() > 0 && !r.Forget {
+		r.memory.update(r.Spans, start, scored.Words[len(recalled):], func(i int) []float32 {
+			return tensor.Values[float32](s, s.Rows(hidden, []int{scored.Spans[i].First, scored.Spans[i].Last}))
+		})
+	}
+}
+
+// link joins each span to its best candidate, unless ε, which scores 0, beats that. Only vectors leave the device.
+func (r *Reading) link(s *tensor.Scope, scored model.Scored, indices []int) {
+	k := len(indices)
+	top, places := s.Max(scored.Total) // A tie goes to the earlier candidate.
+	chosen := func(scores tensor.Tensor) []float32 {
+		if !scores.Defined() {
+			return make([]float32, k)
+		}
+		return tensor.Values[float32](s, s.Gather(scores, 1, s.Unsqueeze(places, 1)))
+	}
+	best, candidates := tensor.Values[float32](s, top), tensor.Values[int](s, places)
+	shared, expert := chosen(scored.Shared), chosen(scored.Expert)
+
+	var linked []int
+	entities := make([]int, k)
+	for q, c := range candidates {
+		span := &r.Spans[indices[q]]
+		if best[q] >= 0 {
+			span.Link = Pair{indices[c], scored.Types[q*k+c], shared[q], expert[q]}
+			span.entity = r.Spans[indices[c]].entity
+			linked = append(linked, q)
+		}
+		entities[q] = span.entity
+	}
+
+	rows := s.Rows(scored.Total, linked) // [linked, all]
+	entity := tensor.Of(s, rows.Device(), entities)
+	own := s.Where(s.Equal(entity, s.Unsqueeze(s.Rows(entity, linked), 1)), rows, tensor.NegativeInfinity)
+	all := s.LogAddExp(s.LogSumExp(rows), s.Full(rows.Device(), tensor.Float32, 0))
+	for i, confidence := range tensor.Values[float32](s, s.Exp(s.Sub(s.LogSumExp(own), all))) {
+		r.Spans[indices[linked[i]]].Confidence = min(confidence, 1)
+	}
+}
+
+func (r *Reading) keepPairs(s *tensor.Scope, scored model.Scored, indices []int) {
+	k := len(indices)
+	shared, expert := tensor.Values[float32](s, scored.Shared), make([]float32, k*k)
+	if scored.Expert.Defined() {
+		expert = tensor.Values[float32](s, scored.Expert)
+	}
+	for q := k - len(scored.Spans); q < k; q++ {
+		from, to := q*k, q*k+q
+		r.rows = append(r.rows, row{
+			indices[:q], slices.Clone(scored.Types[from:to]), slices.Clone(shared[from:to]), slices.Clone(expert[from:to]),
+		})
+	}
+}
+
+// Candidates returns all that a span was scored against, in the order of the text. It needs KeepPairs.
+func (r *Reading) Candidates(span int) []Pair {
+	row := r.rows[span]
+	pairs := make([]Pair, len(row.candidates))
+	for i, c := range row.candidates {
+		pairs[i] = Pair{c, row.types[i], row.shared[i], row.expert[i]}
+	}
+	return pairs
+}

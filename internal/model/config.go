@@ -1,0 +1,131 @@
+package model
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"lingmess/categorize"
+	"lingmess/internal/encoder"
+)
+
+// FormatVersion is written into each model folder. A folder without one is fastcoref's, or an encoder's.
+const FormatVersion = 1
+
+// DefaultWindow is the most subwords that are read at once, unless the encoder allows fewer.
+const DefaultWindow = 4096
+
+// The values of "architectures" in config.json, which are fastcoref's class names.
+const (
+	withExperts    = "LingMessCoref"
+	withoutExperts = "FastCorefModel"
+)
+
+// Config is a model's config.json.
+type Config struct {
+	Encoder encoder.Config
+	Head    Head
+	Experts bool
+	Own     Own
+	// HasHead is false for a bare encoder, which can only be trained.
+	HasHead bool
+
+	fields map[string]json.RawMessage // all of the file, so that saving loses nothing
+}
+
+// Head is the section "coref_head", as fastcoref has it.
+type Head struct {
+	FFNN          int     `json:"ffnn_size"`
+	MaxSpanLength int     `json:"max_span_length"`
+	MaxSegment    int     `json:"max_segment_len"`
+	MaxDocument   int     `json:"max_doc_len,omitempty"`
+	TopLambda     float64 `json:"top_lambda"`
+	Dropout       float64 `json:"dropout_prob"`
+}
+
+// Own is the section "lingmess": what fastcoref does not know. Each default is fastcoref's behaviour.
+type Own struct {
+	FormatVersion int                 `json:"format_version"`
+	Lexicon       *categorize.Lexicon `json:"lexicon,omitempty"`
+	// StraightQuotes makes the model read curly quotes and apostrophes as straight ones.
+	StraightQuotes bool `json:"straight_quotes,omitempty"`
+	// Singletons says that f_m > 0 was trained to mean "a mention", whether or not anything refers to it.
+	Singletons bool `json:"singletons,omitempty"`
+}
+
+func parseConfig(raw []byte) (c Config, err error) {
+	if err := json.Unmarshal(raw, &c.fields); err != nil {
+		return c, err
+	}
+	file := struct {
+		Architectures []string `json:"architectures"`
+		Head          *Head    `json:"coref_head"`
+		Own           *Own     `json:"lingmess"`
+	}{Head: &c.Head, Own: &c.Own}
+	c.Head = Head{MaxSpanLength: 30, MaxSegment: 512, TopLambda: 0.4}
+	err = json.Unmarshal(raw, &file)
+	if c.Own.FormatVersion > FormatVersion { // Before all else: a later format may not parse.
+		return c, fmt.Errorf("format version %d is newer than this release's, %d: upgrade lingmess", c.Own.FormatVersion, FormatVersion)
+	}
+	if err != nil {
+		return c, err
+	}
+	if c.Encoder, err = encoder.ParseConfig(raw); err != nil {
+		return c, err
+	}
+	if c.Own.Lexicon == nil {
+		c.Own.Lexicon = new(categorize.DefaultLexicon())
+	}
+	c.HasHead = c.fields["coref_head"] != nil
+	c.Experts = slices.Contains(file.Architectures, withExperts)
+	c.Head.MaxSegment = min(c.Head.MaxSegment, c.Encoder.MaxSegment())
+	if c.HasHead {
+		err = c.Head.check()
+	}
+	return c, err
+}
+
+func (h Head) check() error {
+	if min(h.FFNN, h.MaxSegment, h.MaxSpanLength) <= 0 || h.MaxSpanLength > DefaultWindow || h.TopLambda <= 0 || h.TopLambda > 1 {
+		return fmt.Errorf("coref_head needs a positive ffnn_size, max_segment_len and max_span_length, "+
+			"and a top_lambda in (0, 1]; it has %d, %d, %d and %v", h.FFNN, h.MaxSegment, h.MaxSpanLength, h.TopLambda)
+	}
+	return nil
+}
+
+func (c Config) marshal() ([]byte, error) {
+	fields := map[string]any{}
+	for name, value := range c.fields {
+		fields[name] = value
+	}
+	architecture := withoutExperts
+	if c.Experts {
+		architecture = withExperts
+	}
+	c.Own.FormatVersion = FormatVersion
+	maps.Copy(fields, map[string]any{"architectures": []string{architecture}, "coref_head": c.Head, "lingmess": c.Own})
+	for _, stale := range []string{"_name_or_path", "torch_dtype", "dtype"} {
+		delete(fields, stale)
+	}
+	text, err := json.MarshalIndent(fields, "", "  ")
+	return append(text, '\n'), err
+}
+
+// minWindow leaves room for a sentence.
+const minWindow = 32
+
+// Window checks a wanted window, in subwords with the special tokens. Zero asks for the default.
+func (c Config) Window(wanted int) (int, error) {
+	most := 4 * DefaultWindow // Pair scores take memory in the square of the window.
+	if c.Encoder.Banded() {
+		most = min(most, c.Encoder.MaxSegment())
+	}
+	if wanted == 0 {
+		return min(DefaultWindow, most), nil
+	}
+	if wanted < minWindow || wanted > most {
+		return 0, fmt.Errorf("a window of %d subwords is outside this model's range, %d to %d", wanted, minWindow, most)
+	}
+	return wanted, nil
+}

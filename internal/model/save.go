@@ -1,0 +1,75 @@
+package model
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"lingmess/internal/atomicfile"
+	"lingmess/internal/tensor"
+	"lingmess/internal/weights"
+)
+
+// The files of a model folder.
+const (
+	WeightsFile         = "model.safetensors"
+	configFile          = "config.json"
+	tokenizerFile       = "tokenizer.json"
+	tokenizerConfigFile = "tokenizer_config.json"
+)
+
+// Contents are what goes into a folder's weights file.
+type Contents struct {
+	Variables []tensor.Variable
+	Encoding  weights.Encoding
+	Metadata  map[string]string
+}
+
+// Save writes a Hugging Face folder with f's configuration and tokenizer. Each file is replaced atomically, and the
+// weights last, so a folder that has weights is whole.
+func (f *Folder) Save(dir string, contents Contents) error {
+	config, err := f.Config.marshal()
+	if err != nil {
+		return err
+	}
+	tokenizer, tokenizerConfig, err := marshalTokenizer(f.tokenizerJSON)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for name, data := range map[string][]byte{configFile: config, tokenizerFile: tokenizer, tokenizerConfigFile: tokenizerConfig} {
+		if err := atomicfile.WriteBytes(filepath.Join(dir, name), data); err != nil {
+			return err
+		}
+	}
+	path := filepath.Join(dir, WeightsFile)
+	if err := atomicfile.Sweep(path); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		return weights.Write(w, fileTensors(contents.Variables), contents.Encoding, contents.Metadata)
+	})
+}
+
+// fileTensors undoes the stacking of parameters. Values are copied one tensor at a time, as they are written.
+func fileTensors(variables []tensor.Variable) (tensors []weights.Tensor) {
+	for _, variable := range variables {
+		names := tensor.PartNames(variable.Name)
+		var shape []int64
+		for _, size := range variable.Shape() {
+			shape = append(shape, int64(size))
+		}
+		shape[0] /= int64(len(names))
+		for i, name := range names {
+			tensors = append(tensors, weights.Tensor{Name: name, Shape: shape, Data: func() (values []float32, err error) {
+				err = tensor.Run(func(s *tensor.Scope) {
+					values = tensor.Values[float32](s, s.Chunk(s.Detach(variable.Tensor), 0, len(names))[i])
+				})
+				return values, err
+			}})
+		}
+	}
+	return tensors
+}

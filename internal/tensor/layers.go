@@ -1,0 +1,106 @@
+package tensor
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/sugarme/gotch/libtch"
+
+	"lingmess/internal/tensor/shim"
+)
+
+// Linear is a dense layer.
+type Linear struct {
+	Weight Tensor // [out, in]
+	Bias   Tensor // [out]
+	packed shim.Handle
+}
+
+// Linear applies a dense layer to the rows of x.
+func (s *Scope) Linear(l *Linear, x Tensor) Tensor {
+	if l.packed != nil {
+		return s.shimOp(func(out *shim.Handle) error { return shim.Int8Linear(out, x.handle(), l.packed) })
+	}
+	return s.op(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, l.Weight.c, l.Bias.c) })
+}
+
+// Int8Supported reports whether Quantize works on this machine.
+func Int8Supported() bool { return shim.Int8Supported() }
+
+// Quantize switches a CPU layer to int8 products for good, and frees its float weight. Close frees what it makes.
+func (l *Linear) Quantize() {
+	var packed shim.Handle
+	checkTorch(shim.Int8Pack(&packed, l.Weight.handle(), l.Bias.handle()))
+	l.packed = packed
+	checkTorch(shim.ReleaseStorage(l.Weight.handle()))
+}
+
+// Close frees what Quantize made.
+func (l *Linear) Close() {
+	if l.packed != nil {
+		shim.Int8Free(l.packed)
+		l.packed = nil
+	}
+}
+
+// LayerNorm normalises over the last axis.
+type LayerNorm struct {
+	Weight, Bias Tensor // [width]
+	Epsilon      float64
+}
+
+// LayerNorm applies n to the rows of x.
+func (s *Scope) LayerNorm(n LayerNorm, x Tensor) Tensor {
+	return s.op(func(out *libtch.Ctensor) {
+		libtch.AtgLayerNorm(out, x.c, int64s(n.Weight.Shape()), 1, n.Weight.c, n.Bias.c, n.Epsilon, 0)
+	})
+}
+
+// GELU is the exact, erf form. It consumes x: where no gradient needs x, the result takes its memory.
+func (s *Scope) GELU(x Tensor) Tensor {
+	return s.shimOp(func(out *shim.Handle) error { return shim.GELU(out, x.handle(), !x.RequiresGrad()) })
+}
+
+// Residual is x + skip. It consumes x, as GELU does.
+func (s *Scope) Residual(x, skip Tensor) Tensor {
+	if x.RequiresGrad() || x.DType() != skip.DType() {
+		return s.Add(x, skip)
+	}
+	return s.AddInto(x, skip)
+}
+
+// Dropout names a mask by its seed, so that no mask depends on what ran before it, or on which thread.
+// The zero value drops nothing.
+type Dropout struct {
+	Rate float64
+	Seed uint64
+}
+
+// At derives the dropout of the i-th place that uses d.
+func (d Dropout) At(i int) Dropout {
+	d.Seed = rand.NewPCG(d.Seed, uint64(i)).Uint64()
+	return d
+}
+
+// Dropout zeroes elements of x at random, and scales up the rest.
+func (s *Scope) Dropout(d Dropout, x Tensor) Tensor {
+	if d.Rate == 0 {
+		return x
+	}
+	return s.Mul(x, s.shimOp(func(out *shim.Handle) error { return shim.DropoutMask(out, x.handle(), d.Rate, d.Seed) }))
+}
+
+// Attention is softmax(q kᵀ / √width) v on [batch, heads, tokens, width], where the mask, if any, is true.
+func (s *Scope) Attention(q, k, v, mask Tensor, dropout Dropout) Tensor {
+	if dropout.Rate == 0 {
+		return s.shimOp(func(out *shim.Handle) error {
+			return shim.Attention(out, q.handle(), k.handle(), v.handle(), mask.handle())
+		})
+	}
+	// The fused kernel would draw its mask from the generator that all threads share.
+	scores := s.MatMul(s.Scale(q, 1/math.Sqrt(float64(q.Shape()[3]))), s.Transpose(k))
+	if mask.Defined() {
+		scores = s.Where(mask, scores, NegativeInfinity)
+	}
+	return s.MatMul(s.Dropout(dropout, s.Softmax(scores)), v)
+}

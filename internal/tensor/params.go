@@ -1,0 +1,140 @@
+package tensor
+
+import (
+	"hash/fnv"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/sugarme/gotch/libtch"
+	"github.com/sugarme/gotch/nn"
+	"github.com/sugarme/gotch/ts"
+)
+
+// Weights is a file of named tensors.
+type Weights interface {
+	Shape(name string) ([]int64, bool)
+	Read(name string, dst []float32) error
+}
+
+// Params makes the parameters of a model, by their dotted names, in a gotch VarStore, which owns them.
+//
+// A name such as "attention.query+key+value.weight" is one parameter, stacked along its first axis from three
+// tensors of the file, so that one product does the work of three.
+type Params struct {
+	Scope   *Scope
+	Path    *nn.Path
+	Weights Weights // nil: draw fresh values
+	Seed    uint64
+	prefix  string
+}
+
+// Normal describes the fresh values of a parameter.
+type Normal struct{ Mean, Deviation float64 }
+
+// Sub returns p with a longer prefix.
+func (p Params) Sub(name string) Params {
+	p.prefix += name + "."
+	return p
+}
+
+// New makes a parameter. A weight that is missing or misshapen fails before anything is allocated.
+func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) {
+	name = p.prefix + name
+	parts := PartNames(name)
+	if p.Weights != nil {
+		want := int64s(shape)
+		want[0] /= int64(len(parts))
+		for _, part := range parts {
+			if got, ok := p.Weights.Shape(part); !ok {
+				Failf("weight %s is missing", part)
+			} else if !slices.Equal(got, want) {
+				Failf("weight %s has the shape %v, but the configuration needs %v", part, got, want)
+			}
+		}
+	}
+	p.Scope.Do(func(s *Scope) {
+		host := s.Empty(CPU, Float32, shape...)
+		values := Memory[float32](host)
+		size := len(values) / len(parts)
+		for i, part := range parts {
+			p.fill(part, fresh, values[i*size:(i+1)*size])
+		}
+		parameter = p.register(name, s.Lend(s.To(host, DeviceOf(p.Path.Device()))))
+	})
+	return parameter
+}
+
+func (p Params) fill(name string, fresh Normal, values []float32) {
+	if p.Weights != nil {
+		Check(p.Weights.Read(name, values))
+		return
+	}
+	if fresh.Deviation == 0 {
+		for i := range values {
+			values[i] = float32(fresh.Mean)
+		}
+		return
+	}
+	hash := fnv.New64a()
+	hash.Write([]byte(name))
+	random := rand.New(rand.NewPCG(p.Seed, hash.Sum64()))
+	for i := range values {
+		values[i] = float32(fresh.Mean + fresh.Deviation*random.NormFloat64())
+	}
+}
+
+func (p Params) register(name string, value *ts.Tensor) Tensor {
+	path, elements := p.Path, strings.Split(name, ".") // gotch exits on a dot in a name.
+	for _, element := range elements[:len(elements)-1] {
+		path = path.Sub(element)
+	}
+	stored, err := path.Add(elements[len(elements)-1], value, true)
+	Check(err)
+	return Tensor{libtch.Ctensor(stored.Ctensor())}
+}
+
+// Linear makes a dense layer, whose fresh weights have the given deviation.
+func (p Params) Linear(name string, in, out int, deviation float64) *Linear {
+	p = p.Sub(name)
+	return &Linear{Weight: p.New("weight", Normal{Deviation: deviation}, out, in), Bias: p.New("bias", Normal{}, out)}
+}
+
+// LayerNorm makes a normalisation layer.
+func (p Params) LayerNorm(name string, width int, epsilon float64) LayerNorm {
+	p = p.Sub(name)
+	return LayerNorm{p.New("weight", Normal{Mean: 1}, width), p.New("bias", Normal{}, width), epsilon}
+}
+
+// PartNames lists the tensors of a file that a parameter is stacked from. Most parameters have one.
+func PartNames(name string) []string {
+	elements := strings.Split(name, ".")
+	i := slices.IndexFunc(elements, func(element string) bool { return strings.Contains(element, "+") })
+	if i < 0 {
+		return []string{name}
+	}
+	var names []string
+	for part := range strings.SplitSeq(elements[i], "+") {
+		elements[i] = part
+		names = append(names, strings.Join(elements, "."))
+	}
+	return names
+}
+
+// A Variable is an entry of a VarStore, valid while the store is.
+type Variable struct {
+	Name string
+	Tensor
+}
+
+// Variables lists a store's entries by name. gotch's own lists come in a new order each time.
+func Variables(store *nn.VarStore) []Variable {
+	byName := store.Variables()
+	var variables []Variable
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		value := byName[name]
+		variables = append(variables, Variable{name, Tensor{libtch.Ctensor(value.Ctensor())}})
+	}
+	return variables
+}

@@ -1,0 +1,102 @@
+// Package shim holds the few libtorch calls that gotch lacks or leaks in.
+// It is apart from package tensor only so that a change to Go code there compiles no C++.
+package shim
+
+// #cgo CXXFLAGS: -std=c++17 -O2 -DLINGMESS_SHIM
+// #cgo LDFLAGS: -lstdc++ -ltorch -lc10 -ltorch_cpu
+// #include <stdlib.h>
+// #include "shim.h"
+import "C"
+
+import (
+	"errors"
+	"unsafe"
+)
+
+// Handle is gotch's pointer to a C++ tensor, or to packed int8 weights.
+type Handle = unsafe.Pointer
+
+// TakeError turns a C string into an error and frees it. A nil string is no error.
+func TakeError(message unsafe.Pointer) error {
+	if message == nil {
+		return nil
+	}
+	defer C.free(message)
+	return errors.New(C.GoString((*C.char)(message)))
+}
+
+func take(message *C.char) error { return TakeError(unsafe.Pointer(message)) }
+
+func flag(on bool) C.int {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+// Version names the libtorch that this was compiled against.
+func Version() string { return C.GoString(C.shim_version()) }
+
+// DefaultThreads is the thread count that libtorch started with.
+func DefaultThreads() int { return int(C.shim_default_threads()) }
+
+// ConfigureThread sets how many cores the calling thread's operations use.
+func ConfigureThread(threads int) error { return take(C.shim_configure_thread(C.int(threads))) }
+
+// SetAutocast switches bfloat16 autocast for the calling thread, and returns what it was.
+func SetAutocast(on bool) bool { return C.shim_set_autocast(flag(on)) != 0 }
+
+// GELU stands in for gotch's, which leaks a string on each call.
+func GELU(out *Handle, x Handle, inPlace bool) error { return take(C.shim_gelu(out, x, flag(inPlace))) }
+
+// Attention stands in for gotch's, which cannot leave out the mask. Here it may be nil.
+func Attention(out *Handle, q, k, v, mask Handle) error {
+	return take(C.shim_attention(out, q, k, v, mask))
+}
+
+// Split cuts x along dim into views, one for each size.
+func Split(out []Handle, x Handle, sizes []int64, dim int) error {
+	return take(C.shim_split(&out[0], x, (*C.int64_t)(&sizes[0]), C.int(len(sizes)), C.int64_t(dim)))
+}
+
+// DropoutMask draws a mask of 0 and 1/(1-rate) from a generator of its own.
+func DropoutMask(out *Handle, like Handle, rate float64, seed uint64) error {
+	return take(C.shim_dropout_mask(out, like, C.double(rate), C.uint64_t(seed)))
+}
+
+// ReleaseStorage empties x for all who hold it.
+func ReleaseStorage(x Handle) error { return take(C.shim_release_storage(x)) }
+
+// Backward propagates gradient, which is nil for a scalar, from y.
+func Backward(y, gradient Handle) error { return take(C.shim_backward(y, gradient)) }
+
+// SetGrad replaces a parameter's gradient; nil removes it.
+func SetGrad(parameter, gradient Handle) error { return take(C.shim_set_grad(parameter, gradient)) }
+
+// AdamWSettings are those of one update. Step counts from 1, and the gradient is divided by GradientDivisor first.
+type AdamWSettings struct {
+	Rate, Beta1, Beta2, Decay, Epsilon, GradientDivisor float64
+	Step                                                int
+}
+
+// AdamW updates a parameter and its two moments in one fused pass.
+func AdamW(parameter, mean, variance Handle, s AdamWSettings) error {
+	return take(C.shim_adamw(parameter, mean, variance, C.shim_adamw_settings{
+		rate: C.double(s.Rate), beta1: C.double(s.Beta1), beta2: C.double(s.Beta2), decay: C.double(s.Decay),
+		epsilon: C.double(s.Epsilon), gradient_divisor: C.double(s.GradientDivisor), step: C.double(s.Step),
+	}))
+}
+
+// Int8Supported reports whether this libtorch and this processor have int8 products.
+func Int8Supported() bool { return C.shim_int8_supported() != 0 }
+
+// Int8Pack quantises a linear layer. Int8Free frees the result.
+func Int8Pack(packed *Handle, weight, bias Handle) error {
+	return take(C.shim_int8_pack(packed, weight, bias))
+}
+
+// Int8Linear applies a packed layer to float32 rows.
+func Int8Linear(out *Handle, x, packed Handle) error { return take(C.shim_int8_linear(out, x, packed)) }
+
+// Int8Free frees a packed layer.
+func Int8Free(packed Handle) { C.shim_int8_free(packed) }

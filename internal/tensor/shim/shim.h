@@ -1,0 +1,36 @@
+// What gotch lacks, or leaks in. A tensor is gotch's handle, a torch::Tensor*.
+// A function that can fail returns its error as a string for the caller to free, or NULL.
+#pragma once
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *shim_version(void);
+int shim_default_threads(void);
+char *shim_configure_thread(int threads);
+int shim_set_autocast(int on);
+
+char *shim_gelu(void **out, void *x, int in_place);
+char *shim_attention(void **out, void *q, void *k, void *v, void *mask);
+char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t dim);
+char *shim_dropout_mask(void **out, void *like, double rate, uint64_t seed);
+char *shim_release_storage(void *x);
+
+char *shim_backward(void *y, void *gradient);
+char *shim_set_grad(void *parameter, void *gradient);
+
+typedef struct {
+  double rate, beta1, beta2, decay, epsilon, gradient_divisor, step;
+} shim_adamw_settings;
+char *shim_adamw(void *parameter, void *mean, void *variance, shim_adamw_settings settings);
+
+int shim_int8_supported(void);
+char *shim_int8_pack(void **packed, void *weight, void *bias);
+char *shim_int8_linear(void **out, void *x, void *packed);
+void shim_int8_free(void *packed);
+
+#ifdef __cplusplus
+}
+#endif
