@@ -31,18 +31,7 @@ const (
 
 // A conllReader reads CoNLL-2012.
 type conllReader struct {
-	lines  lineReader
-	failed bool // whether the rest of a bad document is yet to be skipped
-}
-
-func (r *conllReader) next(notes *tally) (*Document, error) {
-	if r.failed {
-		r.lines.skipTo(beginDocument.MatchString)
-	}
-	r.lines.size = 0
-	doc, err := r.document(notes)
-	r.failed = err != nil
-	return doc, err
+	lines lineReader
 }
 
 func (r *conllReader) document(notes *tally) (*Document, error) {

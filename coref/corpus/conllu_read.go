@@ -33,17 +33,6 @@ const (
 type conlluReader struct {
 	lines  lineReader
 	layout entityLayout // the latest that the file has declared
-	failed bool         // whether the rest of a bad document is yet to be skipped
-}
-
-func (r *conlluReader) next(notes *tally) (*Document, error) {
-	if r.failed {
-		r.lines.skipTo(newdocComment.MatchString)
-	}
-	r.lines.size = 0
-	doc, err := r.document(notes)
-	r.failed = err != nil
-	return doc, err
 }
 
 func (r *conlluReader) document(notes *tally) (*Document, error) {

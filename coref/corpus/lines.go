@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"io"
+	"regexp"
 	"strings"
 
 	"lingmess/internal/textfile"
@@ -61,12 +62,25 @@ func (r *lineReader) giveBack(lines ...numberedLine) {
 	r.pending = append(lines, r.pending...)
 }
 
-// skipTo drops the rest of a bad document: the lines before the first that starts another.
-func (r *lineReader) skipTo(starts func(string) bool) {
+// documents makes read fit to be called again and again. After a bad document it skips to a line that starts another.
+func (r *lineReader) documents(read documentReader, start *regexp.Regexp) documentReader {
+	failed := false
+	return func(notes *tally) (*Document, error) {
+		if failed {
+			r.skipTo(start)
+		}
+		r.size = 0
+		doc, err := read(notes)
+		failed = err != nil
+		return doc, err
+	}
+}
+
+func (r *lineReader) skipTo(start *regexp.Regexp) {
 	for r.in.failure == nil {
 		r.size = 0
 		line, err := r.next()
-		if err == nil && starts(line.text) {
+		if err == nil && start.MatchString(line.text) {
 			r.giveBack(line)
 			return
 		}

@@ -54,14 +54,16 @@ func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, err
 			return
 		}
 		in := &input{r: decoded, name: name, line: 1}
-		var next func(*tally) (*Document, error) // returns io.EOF itself after the last document
+		var next documentReader
 		switch sniff(decoded) {
 		case JSONL:
 			next = (&jsonReader{in: in}).next
 		case CoNLL:
-			next = (&conllReader{lines: lineReader{in: in}}).next
+			reader := conllReader{lines: lineReader{in: in}}
+			next = reader.lines.documents(reader.document, beginDocument)
 		case CoNLLU:
-			next = (&conlluReader{lines: lineReader{in: in}}).next
+			reader := conlluReader{lines: lineReader{in: in}}
+			next = reader.lines.documents(reader.document, newdocComment)
 		default:
 			yield(readPlain(in))
 			return
@@ -89,6 +91,9 @@ func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, err
 		}
 	}
 }
+
+// A documentReader returns the next document of a file, and io.EOF after the last.
+type documentReader func(*tally) (*Document, error)
 
 func readPlain(in *input) (*Document, error) {
 	text, err := textfile.ReadAll(in.r)

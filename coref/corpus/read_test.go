@@ -172,9 +172,10 @@ func TestABadJSONLineCostsOnlyItself(t *testing.T) {
 		`{"text": "a",`:           "malformed JSON",
 		`{"tokens": [`:            "malformed JSON",
 		`{'text': 'a'}`:           "malformed JSON",
-		`{"text": "a "}" b"}`:     "",
+		`{"text": "a "}" b"}`:     "malformed JSON",
 		`{oops`:                   "malformed JSON",
 		`exported on Monday`:      "expected a JSON object",
+		"```jsonl":                "expected a JSON object",
 		`[1, 2]`:                  "expected a JSON object",
 		`{"body": "a"}`:           `no "text", "tokens" or "sentences"`,
 		`{"text": 3}`:             `"text" must be a string`,
@@ -241,6 +242,11 @@ func TestCoNLLDialects(t *testing.T) {
 		assert.Equal(t, strings.NewReplacer("(4)\n", map[string]string{litBank: "\n", ontoGUM: "_\n"}[text],
 			"#"+blanks+"\n", "#"+blanks+"(0)\n", "#\t_\n", "#\t(0)\n").Replace(text), relabelled)
 	}
+}
+
+func TestBareCoNLLRows(t *testing.T) {
+	assert.Equal(t, []corpus.Document{{Key: "a", Tokens: []string{"Ann", "ran"}, Clusters: [][]corpus.Span{{{0, 0}}}}},
+		contents(mustRead(t, "#begin document a\nAnn (1)\nran -\n#end document")))
 }
 
 func TestWhatADocumentCannotHoldIsCounted(t *testing.T) {

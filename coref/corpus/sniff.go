@@ -46,7 +46,7 @@ func sniff(r *bufio.Reader) Format {
 	misfits := 0
 	for line := first; line != "" && misfits < 2; line = lines.next() {
 		switch {
-		case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"):
+		case line != first && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
 			return plainText // Markdown that quotes a corpus
 		case jsonRecord.MatchString(line):
 			return JSONL

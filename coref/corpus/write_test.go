@@ -28,10 +28,10 @@ func TestEveryConversion(t *testing.T) {
 		for to, format := range formats {
 			text, notes := write(t, format, mustRead(t, fixture(t, file))...)
 			assert.Equal(t, ferry, contents(mustRead(t, text)))
-			switch {
-			case from == 0:
+			switch from {
+			case 0:
 				assert.Empty(t, notes)
-			case from == to:
+			case to:
 				assert.Empty(t, notes)
 				assert.Equal(t, fixture(t, file), text)
 			default:

@@ -1,11 +1,14 @@
 package score
 
-import "container/heap"
+import (
+	"container/heap"
+	"math"
+)
 
 // bestAlignment returns the greatest total similarity of a one-to-one alignment of key and response entities.
 //
 // It is the Hungarian method by shortest augmenting paths, on the pairs that share a mention. A search never
-// leaves its connected component and stops at the first free column, so a book costs little more than its size.
+// leaves its connected component and stops at the first free column, so no matrix of all pairs is ever made.
 func bestAlignment(t table, similarity func(overlap) float64) float64 {
 	a := alignment{
 		edges:   make([][]edge, len(t.key)),
@@ -32,6 +35,10 @@ type alignment struct {
 	edges   [][]edge // by row
 	chosen  []edge   // by row
 	columns []column
+
+	// Kept between searches for their memory.
+	frontier steps
+	settled  []int
 }
 
 type edge struct {
@@ -43,36 +50,16 @@ type column struct {
 	taken     bool
 	row       int     // that has it, if it is taken
 	potential float64 // keeps the costs that a search sees from being negative
+
+	reached, settled int  // the latest searches to do so, each numbered as its row plus one
+	best             step // the cheapest way here in the search that reached it
 }
 
 // insert aligns one more row, moving others along the cheapest path to a free column.
 func (a *alignment) insert(row int) {
-	settled := map[int]step{} // by column
-	var frontier steps
-	expand := func(row int, distance float64) {
-		for _, e := range a.edges[row] {
-			if _, done := settled[e.column]; !done {
-				c := a.columns[e.column]
-				heap.Push(&frontier, step{via: e, distance: distance + e.cost - c.potential, free: !c.taken})
-			}
-		}
-	}
-
-	expand(row, 0)
-	var last step
-	for !last.free {
-		s, _ := heap.Pop(&frontier).(step)
-		if _, done := settled[s.via.column]; done {
-			continue
-		}
-		settled[s.via.column], last = s, s
-		if c := a.columns[s.via.column]; c.taken {
-			expand(c.row, s.distance-a.chosen[c.row].cost+c.potential)
-		}
-	}
-
-	for index, s := range settled {
-		a.columns[index].potential += s.distance - last.distance
+	last := a.search(row)
+	for _, index := range a.settled {
+		a.columns[index].potential += a.columns[index].best.distance - last.distance
 	}
 	for e := last.via; ; {
 		given := a.chosen[e.row]
@@ -81,27 +68,54 @@ func (a *alignment) insert(row int) {
 		if e.row == row {
 			return
 		}
-		e = settled[given.column].via
+		e = a.columns[given.column].best.via
 	}
+}
+
+// search is Dijkstra's algorithm from row to the nearest free column.
+func (a *alignment) search(row int) step {
+	search := row + 1
+	a.frontier, a.settled = a.frontier[:0], a.settled[:0]
+	nearestFree := step{distance: math.Inf(1)}
+	expand := func(row int, distance float64) {
+		for _, e := range a.edges[row] {
+			c := &a.columns[e.column]
+			s := step{via: e, distance: distance + e.cost - c.potential}
+			switch {
+			case s.distance >= nearestFree.distance, c.settled == search, c.reached == search && s.distance >= c.best.distance:
+			case c.taken:
+				c.reached, c.best = search, s
+				heap.Push(&a.frontier, s)
+			default:
+				nearestFree = s
+			}
+		}
+	}
+
+	expand(row, 0)
+	for len(a.frontier) > 0 && a.frontier[0].distance < nearestFree.distance {
+		s, _ := heap.Pop(&a.frontier).(step)
+		if c := &a.columns[s.via.column]; c.settled != search {
+			c.settled, a.settled = search, append(a.settled, s.via.column)
+			expand(c.row, s.distance-a.chosen[c.row].cost+c.potential)
+		}
+	}
+	return nearestFree
 }
 
 // A step reaches a column in a search.
 type step struct {
 	via      edge
 	distance float64
-	free     bool
 }
 
-// steps is a heap with the nearest step on top, and among equals one that ends the search.
+// steps is a heap with the nearest step on top.
 type steps []step
 
 func (s *steps) Len() int      { return len(*s) }
 func (s *steps) Swap(i, j int) { (*s)[i], (*s)[j] = (*s)[j], (*s)[i] }
 
-func (s *steps) Less(i, j int) bool {
-	a, b := (*s)[i], (*s)[j]
-	return a.distance < b.distance || a.distance == b.distance && a.free && !b.free
-}
+func (s *steps) Less(i, j int) bool { return (*s)[i].distance < (*s)[j].distance }
 
 func (s *steps) Push(x any) {
 	next, _ := x.(step)

@@ -1,6 +1,6 @@
 package score
 
-// Each function here gives a metric's recall. Its precision is the recall of the transposed table.
+// A function that returns a ratio gives a metric's recall. Its precision is the recall of the transposed table.
 
 func mentions(t table) ratio {
 	return ratio{t.sumOverlaps(func(o overlap) float64 { return o.size }), sum(t.key)}
@@ -17,14 +17,15 @@ func bCubed(t table) ratio {
 }
 
 // ceafM counts the shared mentions under the best one-to-one alignment of entities (Luo, 2005).
-func ceafM(t table) ratio {
-	return ratio{bestAlignment(t, func(o overlap) float64 { return o.size }), sum(t.key)}
+func ceafM(t table) counts {
+	found := bestAlignment(t, func(o overlap) float64 { return o.size })
+	return counts{ratio{found, sum(t.key)}, ratio{found, sum(t.response)}}
 }
 
 // ceafE is ceafM with the Dice coefficient of two entities, so that each entity weighs the same.
-func ceafE(t table) ratio {
-	dice := func(o overlap) float64 { return 2 * o.size / (t.key[o.key] + t.response[o.response]) }
-	return ratio{bestAlignment(t, dice), float64(len(t.key))}
+func ceafE(t table) counts {
+	found := bestAlignment(t, func(o overlap) float64 { return 2 * o.size / (t.key[o.key] + t.response[o.response]) })
+	return counts{ratio{found, float64(len(t.key))}, ratio{found, float64(len(t.response))}}
 }
 
 // lea weighs the share of an entity's links that are found by its size (Moosavi and Strube, 2016).

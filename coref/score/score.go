@@ -36,16 +36,15 @@ type Scorer struct {
 func (s *Scorer) Add(key, response [][]corpus.Span) {
 	t := newTable(key, response, s.DropSingletons)
 	flipped := t.transpose()
-	for _, m := range []struct {
-		total  *counts
-		recall func(table) ratio
-	}{
-		{&s.mentions, mentions}, {&s.muc, muc}, {&s.bCubed, bCubed}, {&s.ceafM, ceafM}, {&s.ceafE, ceafE},
-		{&s.lea, lea}, {&s.links, links}, {&s.nonLinks, nonLinks},
-	} {
-		m.total.recall.add(m.recall(t))
-		m.total.precision.add(m.recall(flipped))
-	}
+	bothWays := func(recall func(table) ratio) counts { return counts{recall(t), recall(flipped)} }
+	s.mentions.add(bothWays(mentions))
+	s.muc.add(bothWays(muc))
+	s.bCubed.add(bothWays(bCubed))
+	s.ceafM.add(ceafM(t))
+	s.ceafE.add(ceafE(t))
+	s.lea.add(bothWays(lea))
+	s.links.add(bothWays(links))
+	s.nonLinks.add(bothWays(nonLinks))
 }
 
 // Result returns the scores of the documents added so far.
@@ -86,7 +85,12 @@ func (r *ratio) value() float64 {
 
 type counts struct{ recall, precision ratio }
 
-func (c counts) prf() PRF {
+func (c *counts) add(other counts) {
+	c.recall.add(other.recall)
+	c.precision.add(other.precision)
+}
+
+func (c *counts) prf() PRF {
 	r, p := c.recall.value(), c.precision.value()
 	f1 := ratio{2 * r * p, r + p}
 	return PRF{Recall: r, Precision: p, F1: f1.value()}

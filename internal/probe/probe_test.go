@@ -87,7 +87,7 @@ func TestFilesAsSavedGiveTheCleanResult(t *testing.T) {
 		quoted := strings.NewReplacer(`"Go"`, `"""Go""`, "went.", `went."`).Replace(clean)
 		for _, saved := range []string{
 			"\ufeff" + clean, wide, strings.TrimSpace(clean), quoted, strings.ReplaceAll(quoted, "\t", ","),
-			strings.ReplaceAll(clean, "\n", "\r\n\r\n"), strings.ReplaceAll(clean, "ë", "\xeb"),
+			strings.ReplaceAll(clean, "\n", "\r\n\r\n"), strings.ReplaceAll(clean, "ë", "\xeb"), strings.Replace(clean, "1 [", "1\u00a0[", 1),
 		} {
 			got, err := open(t, saved)
 			require.NoError(t, err, saved)

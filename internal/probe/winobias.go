@@ -16,10 +16,10 @@ type WinoBiasResult struct {
 const pronouns = `(?i:he|him|his|himself|she|her|hers|herself|they|them|their|theirs|themself|themselves)`
 
 var (
-	winoBiasLine   = regexp.MustCompile(`^\s*\d+[ \t][^\t]*\[[^\t]*\[\s*` + pronouns + `\s*\][^\t]*\s*$`)
-	sentenceNumber = regexp.MustCompile(`^\d+\s+`)
+	winoBiasLine   = regexp.MustCompile(`^\s*\d+[\t\p{Zs}][^\t]*\[[^\t]*\[\s*` + pronouns + `\s*\][^\t]*\s*$`)
+	sentenceNumber = regexp.MustCompile(`^\d+[\t\p{Zs}]+`)
 	pronoun        = regexp.MustCompile(`^` + pronouns + `$`)
-	article        = regexp.MustCompile(`^(?i:the|an?)\s+$`)
+	article        = regexp.MustCompile(`^(?i:the|an?)\p{Zs}+$`)
 
 	errUnbalanced = errors.New("unbalanced bracket")
 )
