@@ -26,7 +26,13 @@ const (
 )
 
 type commands struct {
-	Train trainCommand `cmd:"" help:"Train a model on labelled documents."`
+	Resolve resolveCommand `cmd:"" help:"Find the entities of texts."`
+	Explain explainCommand `cmd:"" help:"Show each mention's best candidates, and the parts of their scores."`
+	Train   trainCommand   `cmd:"" help:"Train a model on labelled documents."`
+	Eval    evalCommand    `cmd:"" help:"Score a model on labelled documents."`
+	Score   scoreCommand   `cmd:"" help:"Score predicted clusters against true ones."`
+	Convert convertCommand `cmd:"" help:"Write a corpus in another format."`
+	Export  exportCommand  `cmd:"" help:"Write a model as a folder that fastcoref loads."`
 
 	Version versionFlag `help:"Show the version, the libtorch and the devices."`
 }

@@ -54,11 +54,6 @@ type trainCommand struct {
 	CheckpointEvery  time.Duration `group:"Hardware" default:"${checkpoint_every}" help:"Time between checkpoints within an epoch."`
 }
 
-type hardwareFlags struct {
-	Devices string `group:"Hardware" placeholder:"LIST" help:"Such as cuda:0,cuda:1 or cpu,cpu. Default: a GPU if there is one."`
-	Threads int    `group:"Hardware" placeholder:"N" help:"Cores for the cpu devices to share. Default: all."`
-}
-
 // trainDefaults gives the flags the library's defaults.
 func trainDefaults() kong.Vars {
 	d, vars := train.DefaultConfig(), kong.Vars{}
@@ -91,13 +86,13 @@ func (cmd *trainCommand) Run(ctx context.Context, c *console) (err error) {
 			config.Progress = nil
 		}
 	}
-	if config.Train, err = readAll(c, cmd.Train); err != nil {
+	if config.Train, err = c.readAll(cmd.Train...); err != nil {
 		return err
 	}
 	if config.Train, err = exclude(c, config.Train, cmd.Exclude); err != nil {
 		return err
 	}
-	if config.Dev, err = readAll(c, cmd.Dev); err != nil {
+	if config.Dev, err = c.readAll(cmd.Dev...); err != nil {
 		return err
 	}
 	c.reportNotes()
@@ -127,18 +122,6 @@ func (cmd *trainCommand) config() train.Config {
 		Devices: cmd.Devices, Threads: cmd.Threads, BFloat16: cmd.Precision == "bf16",
 		MicroBatchTokens: cmd.MicroBatchTokens, Recompute: cmd.Recompute, CheckpointEvery: cmd.CheckpointEvery,
 	}
-}
-
-// readAll stops at the first bad document: a run should not silently learn from less.
-func readAll(c *console, paths []string) (docs []*corpus.Document, err error) {
-	for _, path := range paths {
-		more, err := corpus.ReadAll(path, c.countNotes())
-		if err != nil {
-			return nil, err
-		}
-		docs = append(docs, more...)
-	}
-	return docs, nil
 }
 
 func exclude(c *console, docs []*corpus.Document, rules []string) ([]*corpus.Document, error) {

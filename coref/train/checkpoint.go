@@ -84,24 +84,17 @@ func (c Config) checkpointDir() string { return filepath.Join(c.Out, checkpointF
 
 // findStart returns the model to open, and whether it is the run's own checkpoint.
 func (c Config) findStart() (name string, resuming bool, err error) {
-	switch hasCheckpoint := hasWeights(c.checkpointDir()); {
+	switch hasCheckpoint := model.HasWeights(c.checkpointDir()); {
 	case hasCheckpoint && c.Resume:
 		name, err = filepath.Abs(c.checkpointDir())
 		return name, true, err
 	case c.Overwrite:
 	case hasCheckpoint:
 		return "", false, fmt.Errorf("%s holds an earlier run: resume it (--resume), replace it (--overwrite) or name another folder", c.Out)
-	case hasWeights(c.Out):
+	case model.HasWeights(c.Out):
 		return "", false, fmt.Errorf("%s holds a model and no checkpoint: replace it (--overwrite) or name another folder", c.Out)
 	}
 	return c.From, false, nil
-}
-
-func hasWeights(dir string) bool {
-	return slices.ContainsFunc([]string{model.WeightsFile, "pytorch_model.bin"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
 }
 
 // claimOut makes sure of the folder before any work is done. An earlier run's checkpoint goes, so that resuming this

@@ -168,7 +168,7 @@ func (t *trainer) endEpoch(ctx context.Context, loss float64) error {
 	}
 	best := dev == nil || t.state.Best == nil || dev.CoNLL >= t.state.Best.CoNLL
 	if best {
-		if !hasWeights(t.checkpointDir()) { // A model alone in Out would look like somebody else's to a resumed run.
+		if !model.HasWeights(t.checkpointDir()) { // A model alone in Out would look like somebody else's to a resumed run.
 			if err := t.checkpoint(); err != nil {
 				return err
 			}

@@ -12,6 +12,19 @@ import (
 // Words returns the first and last word that the span touches.
 func (s Span) Words() corpus.Span { return corpus.Span{s.First, s.Last} }
 
+func (s Span) inText() bool { return s.First != model.NoWord && s.Last != model.NoWord }
+
+// Reason returns the link that put a span into its entity. One to a span that callers never see, or to one over the
+// same words, is followed further back.
+func (r *Reading) Reason(span int) (Pair, bool) {
+	for link := r.Spans[span].Link; link.Antecedent != none; link = r.Spans[link.Antecedent].Link {
+		if antecedent := r.Spans[link.Antecedent]; antecedent.inText() && antecedent.Words() != r.Spans[span].Words() {
+			return link, true
+		}
+	}
+	return Pair{}, false
+}
+
 // ByWords finds, for each run of words, the one span that stands for it.
 //
 // The model also keeps spans that cut a word or end on a special token, as the published checkpoints need. The first
@@ -33,7 +46,7 @@ func (r *Reading) ByWords() map[corpus.Span]int {
 	}
 	chosen := map[corpus.Span]int{}
 	for i, span := range r.Spans {
-		if span.First == model.NoWord || span.Last == model.NoWord {
+		if !span.inText() {
 			continue
 		}
 		rival, ok := chosen[span.Words()]

@@ -30,11 +30,11 @@ type Span struct {
 	entity int  // the index of its entity's first span
 }
 
-// A Pair is a candidate antecedent of some span, with the parts of its score beyond f_m.
+// A Pair is a candidate antecedent of some span, with the parts of its score.
 type Pair struct {
-	Antecedent     int // an index into Reading.Spans
-	Type           categorize.Type
-	Shared, Expert float32
+	Antecedent              int // an index into Reading.Spans
+	Type                    categorize.Type
+	Mention, Shared, Expert float32 // f_m of both spans, f_a and f_a^T
 }
 
 // A Reading is a document on its way through a model.
@@ -134,7 +134,7 @@ func (r *Reading) link(s *tensor.Scope, scored model.Scored, indices []int) {
 	for q, c := range candidates {
 		span := &r.Spans[indices[q]]
 		if best[q] >= 0 {
-			span.Link = Pair{indices[c], scored.Types[q*k+c], shared[q], expert[q]}
+			span.Link = Pair{indices[c], scored.Types[q*k+c], span.Score + r.Spans[indices[c]].Score, shared[q], expert[q]}
 			span.entity = r.Spans[indices[c]].entity
 			linked = append(linked, q)
 		}
@@ -164,12 +164,14 @@ func (r *Reading) keepPairs(s *tensor.Scope, scored model.Scored, indices []int)
 	}
 }
 
-// Candidates returns all that a span was scored against, in the order of the text. It needs KeepPairs.
+// Candidates returns all spans of the text that a span was scored against, in order. It needs KeepPairs.
 func (r *Reading) Candidates(span int) []Pair {
 	row := r.rows[span]
-	pairs := make([]Pair, len(row.candidates))
+	var pairs []Pair
 	for i, c := range row.candidates {
-		pairs[i] = Pair{c, row.types[i], row.shared[i], row.expert[i]}
+		if r.Spans[c].inText() {
+			pairs = append(pairs, Pair{c, row.types[i], r.Spans[span].Score + r.Spans[c].Score, row.shared[i], row.expert[i]})
+		}
 	}
 	return pairs
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"lingmess/internal/atomicfile"
 	"lingmess/internal/tensor"
@@ -17,6 +18,14 @@ const (
 	tokenizerFile       = "tokenizer.json"
 	tokenizerConfigFile = "tokenizer_config.json"
 )
+
+// HasWeights reports whether saving into dir would replace or hide a model.
+func HasWeights(dir string) bool {
+	return slices.ContainsFunc([]string{WeightsFile, WeightsFile + ".index.json", "pytorch_model.bin"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
+}
 
 // Contents are what goes into a folder's weights file.
 type Contents struct {

@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"io"
 	"strings"
 	"unicode"
 )
@@ -27,3 +28,15 @@ func Text(text string) string {
 
 // Line is Text on one line, with each run of white space as one space.
 func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
+
+// NewWriter passes what is written through [Text].
+func NewWriter(w io.Writer) io.Writer { return writer{w} }
+
+type writer struct{ io.Writer }
+
+func (w writer) Write(text []byte) (int, error) {
+	if _, err := io.WriteString(w.Writer, Text(string(text))); err != nil {
+		return 0, err
+	}
+	return len(text), nil
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"lingmess/coref/corpus"
+	"lingmess/internal/atomicfile"
+	"lingmess/internal/words"
+)
+
+type convertCommand struct {
+	Files  []string `arg:"" optional:"" name:"file" help:"Corpora, texts or folders of them; - is standard input, the default."`
+	Format string   `enum:"jsonl,conll,conllu" default:"jsonl" help:"jsonl, conll or conllu."`
+	Out    string   `placeholder:"FILE" help:"Write this file, whole or not at all, instead of standard output."`
+}
+
+func (*convertCommand) Help() string {
+	return "What the new format cannot hold is counted and reported.\n\n" + examples("lingmess convert gum/ --format jsonl --out gum.jsonl")
+}
+
+func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
+	if cmd.Out == "" {
+		return cmd.convert(ctx, c, c.harmlessStdout())
+	}
+	return atomicfile.Write(cmd.Out, func(w io.Writer) error {
+		err := cmd.convert(ctx, c, w)
+		if err == nil && c.failures > 0 {
+			err = fmt.Errorf("left as it was, since %s failed", plural(c.failures, "input"))
+		}
+		return err
+	})
+}
+
+func (cmd *convertCommand) convert(ctx context.Context, c *console, w io.Writer) error {
+	writer := corpus.NewWriter(w, corpusFormats[cmd.Format], c.countNotes())
+	for doc, err := range c.read(cmd.Files) {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
+			c.fail(err)
+			continue
+		}
+		if doc.Tokens == nil {
+			addWords(doc, words.Split(doc.Text))
+		}
+		if err := writer.Write(doc); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"lingmess/internal/model"
+	"lingmess/internal/weights"
+)
+
+type exportCommand struct {
+	Model     string `default:"builtin" help:"builtin, a model folder, or owner/name on the Hugging Face hub."`
+	Out       string `required:"" placeholder:"DIR" help:"The folder to write."`
+	Int8      bool   `name:"int8" help:"Store large weights in a byte each: a quarter of the size, but only lingmess opens it."`
+	Overwrite bool   `help:"Replace a model that is in --out."`
+}
+
+func (*exportCommand) Help() string {
+	return "Says how to load the folder, and what fastcoref will do differently.\n\n" + examples("lingmess export --model builtin --out for-fastcoref")
+}
+
+func (cmd *exportCommand) Run(ctx context.Context, c *console) (err error) {
+	if model.HasWeights(cmd.Out) && !cmd.Overwrite {
+		return fmt.Errorf("%s holds a model: replace it (--overwrite) or name another folder", cmd.Out)
+	}
+	folder, err := model.Open(ctx, cmd.Model, c.download)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, folder.Close()) }()
+	if cmd.Int8 {
+		return folder.Export(cmd.Out, weights.Int8)
+	}
+	if err := folder.Export(cmd.Out, weights.Float32); err != nil {
+		return err
+	}
+	text := fmt.Sprintf("In Python: fastcoref.%s(model_name_or_path=%q)\n\nThere, unlike here:\n", folder.Config.FastcorefClass(), cmd.Out)
+	for _, difference := range folder.Config.FastcorefDifferences() {
+		text += "- " + difference + "\n"
+	}
+	_, err = fmt.Fprint(c.stdout, text)
+	return err
+}

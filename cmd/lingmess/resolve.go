@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+
+	"lingmess/coref/corpus"
+)
+
+type resolveCommand struct {
+	textFlags
+	Format     string `enum:"pretty,jsonl,conll,conllu,text,html" default:"pretty" help:"pretty, jsonl, conll, conllu, text (pronouns replaced by names) or html."`
+	Singletons bool   `help:"Also list entities that are mentioned once, if the model has learned them."`
+	Shard      shard  `placeholder:"I/N" help:"Resolve only every N-th document, starting at the I-th, from 0. For job arrays."`
+
+	RewriteFirstPerson bool    `group:"With --format text" help:"Also replace I, we and you."`
+	RewriteAll         bool    `group:"With --format text" help:"Also replace mentions that are not pronouns."`
+	MinConfidence      float64 `group:"With --format text" placeholder:"P" help:"Replace only mentions linked at least this surely, from 0 to 1."`
+
+	modelFlags
+}
+
+func (*resolveCommand) Help() string {
+	return examples(`lingmess resolve --text "Omar sold his bike." --format text`,
+		"lingmess resolve book.txt --format html > book.html",
+		"lingmess resolve corpus.jsonl.gz --format jsonl --model biu-nlp/f-coref")
+}
+
+func (cmd *resolveCommand) Run(ctx context.Context, c *console) (err error) {
+	if !(cmd.MinConfidence >= 0 && cmd.MinConfidence <= 1) {
+		return usagef("--min-confidence must be from 0 to 1")
+	}
+	if cmd.Format != "text" && (cmd.RewriteAll || cmd.RewriteFirstPerson || cmd.MinConfidence > 0) {
+		return usagef("--rewrite-first-person, --rewrite-all and --min-confidence need --format text")
+	}
+	docs, err := cmd.documents(c)
+	if err != nil {
+		return err
+	}
+	r, err := cmd.load(ctx, c, cmd.Singletons)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.Close()) }()
+
+	out := cmd.output(c)
+	return errors.Join(c.resolveEach(ctx, r, cmd.Shard.filter(docs), out.write), out.close())
+}
+
+// A shard is the documents whose number, modulo count, is index. The zero value is all.
+type shard struct{ index, count int }
+
+func (s *shard) UnmarshalText(text []byte) (err error) {
+	index, count, _ := strings.Cut(string(text), "/")
+	if s.index, err = strconv.Atoi(index); err == nil {
+		s.count, err = strconv.Atoi(count)
+	}
+	if err != nil || s.index < 0 || s.index >= s.count {
+		return fmt.Errorf("%q is not I/N with I from 0 to N-1", text)
+	}
+	return nil
+}
+
+// filter counts bad documents too, so that exactly one shard reports each.
+func (s shard) filter(docs iter.Seq2[*corpus.Document, error]) iter.Seq2[*corpus.Document, error] {
+	return func(yield func(*corpus.Document, error) bool) {
+		number := 0
+		for doc, err := range docs {
+			if number%max(s.count, 1) == s.index && !yield(doc, err) {
+				return
+			}
+			number++
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package coref
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"sync"
+	"time"
+)
+
+// Short texts are read together, since the products of one alone are too small to fill the processor.
+const (
+	batchSubwords = 1024
+	batchTexts    = 256
+	// batchPatience is how long a batch waits for a source that has stalled, such as a pipe.
+	batchPatience = 20 * time.Millisecond
+)
+
+// ResolveAll resolves many texts, faster than one by one. The results are in the order of the texts.
+// Where a text fails, its result is nil and the error names its index; the others are still resolved.
+func (r *Resolver) ResolveAll(ctx context.Context, texts []string) ([]*Document, error) {
+	inputs := func(yield func(Input) bool) {
+		for _, text := range texts {
+			if !yield(Input{Text: text}) {
+				return
+			}
+		}
+	}
+	docs, failures, i := make([]*Document, len(texts)), []error(nil), 0
+	for doc, err := range r.Stream(ctx, inputs) {
+		if err != nil && (ctx.Err() != nil || errors.Is(err, ErrClosed)) {
+			return docs, err
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("text %d: %w", i, err))
+		}
+		docs[i] = doc
+		i++
+	}
+	return docs, errors.Join(failures...)
+}
+
+// Stream resolves inputs as they come, on all devices and in flat memory. It yields a result or an error for each,
+// in order. If ctx ends, it yields that error once and stops.
+//
+// inputs runs on another goroutine, a few batches ahead. If the loop ends while inputs is blocked, that goroutine ends
+// when inputs next yields.
+func (r *Resolver) Stream(ctx context.Context, inputs iter.Seq[Input]) iter.Seq2[*Document, error] {
+	return func(yield func(*Document, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer cancel()
+
+		jobs := make(chan *job)
+		go func() {
+			defer close(jobs)
+			for input := range inputs {
+				if !send(ctx, jobs, r.prepare(ctx, input)) {
+					return
+				}
+			}
+		}()
+
+		// Each batch has a channel that it comes back on. The queue keeps their order, and bounds their number.
+		queue := make(chan chan []*job, 2*len(r.pool.lanes))
+		running.Go(func() {
+			defer close(queue)
+			for batch := range batches(ctx, jobs) {
+				done := make(chan []*job, 1)
+				if !send(ctx, queue, done) {
+					return
+				}
+				running.Go(func() {
+					r.read(ctx, batch...)
+					done <- batch
+				})
+			}
+		})
+
+		for done := range queue {
+			for _, j := range <-done {
+				if ctx.Err() == nil && !yield(r.finish(j)) {
+					return
+				}
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// batches groups jobs in order. A batch goes once it is full, or once no job has come for a moment.
+func batches(ctx context.Context, jobs <-chan *job) iter.Seq[[]*job] {
+	return func(yield func([]*job) bool) {
+		var batch []*job
+		subwords := 0
+		for open := true; open; {
+			var stalled <-chan time.Time
+			if len(batch) > 0 {
+				stalled = time.After(batchPatience)
+			}
+			var j *job
+			select {
+			case <-ctx.Done():
+				return
+			case <-stalled:
+			case j, open = <-jobs:
+			}
+			if j != nil {
+				if batch = append(batch, j); j.err == nil {
+					subwords += j.reading.Next()
+				}
+				if subwords < batchSubwords && len(batch) < batchTexts {
+					continue
+				}
+			}
+			if len(batch) > 0 && !yield(batch) {
+				return
+			}
+			batch, subwords = nil, 0
+		}
+	}
+}
+
+func send[T any](ctx context.Context, to chan<- T, value T) bool {
+	select {
+	case to <- value:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
