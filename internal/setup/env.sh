@@ -84,7 +84,7 @@ export CGO_ENABLED=1 CGO_CXXFLAGS CGO_LDFLAGS
 race=()
 [[ " $* " != *" -race "* ]] || race=(-race)
 if [[ $(go -C "$root" list "${race[@]}" -f '{{.Stale}}' github.com/sugarme/gotch/libtch) == true ]]; then
-	say "the first ${race[*]:+-race }build compiles gotch's C++: about 3 minutes and 2 GB of memory. Later ones take seconds."
+	say "the first ${race[*]:+-race }build compiles gotch's C++: 3 to 5 minutes and 2 GB of memory. Later ones take seconds."
 fi
 
 (($# == 0)) || exec "$@"
