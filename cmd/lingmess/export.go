@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"lingmess/internal/model"
 	"lingmess/internal/weights"
@@ -35,7 +36,7 @@ func (cmd *exportCommand) Run(ctx context.Context, c *console) (err error) {
 	if err := folder.Export(cmd.Out, weights.Float32); err != nil {
 		return err
 	}
-	text := fmt.Sprintf("In Python: fastcoref.%s(model_name_or_path=%q)\n\nThere, unlike here:\n", folder.Config.FastcorefClass(), cmd.Out)
+	text := "In Python:\n\n    " + strings.Join(folder.Config.FastcorefLoader(cmd.Out), "\n    ") + "\n\nThere, unlike here:\n"
 	for _, difference := range folder.Config.FastcorefDifferences() {
 		text += "- " + difference + "\n"
 	}

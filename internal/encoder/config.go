@@ -27,6 +27,7 @@ type Config struct {
 	firstPosition int   // the position of a segment's first subword
 	reach         []int // how far each layer attends; nil for everywhere
 	names         layerNames
+	ownEps        float64 // if set, the encoder's ε; LayerNormEps is then the head's alone
 }
 
 // architectures complete a Config with what is particular to each model_type.

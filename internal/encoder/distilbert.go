@@ -2,9 +2,9 @@ package encoder
 
 import "encoding/json"
 
-// configureDistilBERT: BERT under other names, without token types.
+// configureDistilBERT: BERT under other names, without token types, and with a fixed ε.
 func configureDistilBERT(config *Config, raw []byte) error {
-	config.TokenTypes = 0
+	config.TokenTypes, config.ownEps = 0, 1e-12
 	config.names = layerNames{
 		layers:        "transformer.layer",
 		queryKeyValue: "attention.q_lin+k_lin+v_lin",
@@ -14,6 +14,10 @@ func configureDistilBERT(config *Config, raw []byte) error {
 		contract:      "ffn.lin2",
 		outputNorm:    "output_layer_norm",
 	}
+	activation := &config.Activation
+	if *activation != "gelu" { // hidden_act is the head's here, and is left for check to refuse.
+		activation = new(string)
+	}
 	return json.Unmarshal(raw, &struct {
 		Hidden       *int     `json:"dim"`
 		Layers       *int     `json:"n_layers"`
@@ -21,5 +25,5 @@ func configureDistilBERT(config *Config, raw []byte) error {
 		Intermediate *int     `json:"hidden_dim"`
 		Activation   *string  `json:"activation"`
 		Dropout      *float64 `json:"dropout"`
-	}{&config.Hidden, &config.Layers, &config.Heads, &config.Intermediate, &config.Activation, &config.Dropout})
+	}{&config.Hidden, &config.Layers, &config.Heads, &config.Intermediate, activation, &config.Dropout})
 }

@@ -3,6 +3,7 @@
 package encoder
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -12,7 +13,7 @@ import (
 // freshDeviation is that of weights that no file gives, as in transformers.
 const freshDeviation = 0.02
 
-// An Encoder's parameters belong to the store that it was made in.
+// An Encoder is a transformer. Its parameters belong to the store that it was made in.
 type Encoder struct {
 	config                  Config
 	words, positions, types tensor.Tensor // [entries, hidden]
@@ -31,6 +32,7 @@ type Pass struct {
 
 // New makes an encoder under Hugging Face's names for its weights.
 func New(p tensor.Params, c Config) *Encoder {
+	c.LayerNormEps = cmp.Or(c.ownEps, c.LayerNormEps)
 	embeddings, fresh := p.Sub("embeddings"), tensor.Normal{Deviation: freshDeviation}
 	e := &Encoder{
 		config:    c,

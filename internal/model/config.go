@@ -79,6 +79,9 @@ func parseConfig(raw []byte) (c Config, err error) {
 	}
 	c.HasHead = c.fields["coref_head"] != nil
 	c.Experts = slices.Contains(file.Architectures, withExperts)
+	if !c.HasHead && c.Encoder.Banded() { // So that a new model reads as far without experts as with them.
+		c.Head.MaxSegment = c.Encoder.MaxSegment()
+	}
 	c.Head.MaxSegment = min(c.Head.MaxSegment, c.Encoder.MaxSegment())
 	if c.HasHead {
 		err = c.Head.check()
@@ -105,6 +108,11 @@ func (c Config) marshal() ([]byte, error) {
 	}
 	c.Own.FormatVersion = FormatVersion
 	maps.Copy(fields, map[string]any{"architectures": []string{architecture}, "coref_head": c.Head, "lingmess": c.Own})
+	// fastcoref's head needs these two, which DistilBERT's configuration lacks.
+	fields["layer_norm_eps"], fields["hidden_act"] = c.Encoder.LayerNormEps, c.Encoder.Activation
+	if c.Encoder.Banded() { // Else transformers 4.57 asks Longformer for an attention that it lacks, and fails.
+		fields["attn_implementation"] = "eager"
+	}
 	for _, stale := range []string{"_name_or_path", "torch_dtype", "dtype"} {
 		delete(fields, stale)
 	}
@@ -112,13 +120,17 @@ func (c Config) marshal() ([]byte, error) {
 	return append(text, '\n'), err
 }
 
+// readsWhole reports whether a window is encoded in one piece, whatever max_segment_len says.
+// fastcoref cuts segments for a head without experts, even on Longformer.
+func (c Config) readsWhole() bool { return c.Encoder.Banded() && c.Experts }
+
 // minWindow leaves room for a sentence.
 const minWindow = 32
 
 // Window checks a wanted window, in subwords with the special tokens. Zero asks for the default.
 func (c Config) Window(wanted int) (int, error) {
 	most := 4 * DefaultWindow // Pair scores take memory in the square of the window.
-	if c.Encoder.Banded() {
+	if c.readsWhole() {
 		most = min(most, c.Encoder.MaxSegment())
 	}
 	if wanted == 0 {

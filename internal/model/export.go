@@ -26,20 +26,38 @@ func (f *Folder) Export(dir string, encoding weights.Encoding) error {
 	return f.Save(dir, Contents{Variables: tensor.Variables(store), Encoding: encoding})
 }
 
-// FastcorefClass names the class that loads this model in fastcoref.
-func (c Config) FastcorefClass() string {
+// FastcorefLoader returns the lines of Python that load this model from dir.
+func (c Config) FastcorefLoader(dir string) []string {
+	class := "FCoref"
 	if c.Experts {
-		return "LingMessCoref"
+		class = "LingMessCoref"
 	}
-	return "FCoref"
+	lines := []string{"import fastcoref, spacy", fmt.Sprintf(`model = fastcoref.%s(%q, nlp=spacy.blank("en"))`, class, dir)}
+	if c.Experts && !c.readsWhole() { // That class expects Longformer, and would not cut segments.
+		lines = append(lines, "model.collator = fastcoref.modeling.LeftOversCollator(model.tokenizer, model.device, model.max_segment_len)")
+	}
+	return lines
 }
 
 // FastcorefDifferences says what fastcoref does differently with this model.
 func (c Config) FastcorefDifferences() []string {
 	window, _ := c.Window(0) // The default is always in range.
+	long := fmt.Sprintf("A text of more than %d subwords is read whole, in memory that grows with its square.", window)
+	if c.readsWhole() {
+		long = fmt.Sprintf("A text of more than %d subwords fails.", c.Encoder.MaxSegment())
+	}
+	if c.Head.MaxDocument > 0 {
+		long = fmt.Sprintf("A text of more than %d subwords is skipped.", c.Head.MaxDocument)
+	}
 	differences := []string{
-		fmt.Sprintf("A text of more than %d subwords is skipped, or read whole in memory that grows with its square.", window),
+		long,
+		"predict takes no speakers.",
+		"spaCy splits the words, now and then in other places; with is_split_into_words=True it takes yours.",
+		"A special token that is spelt out in a text, such as </s> or [SEP], is read as that token.",
 		"A span that cuts a word can come back as a repeated mention, or in two entities.",
+	}
+	if c.Encoder.ModelType == "roberta" || c.Encoder.ModelType == "longformer" {
+		differences = append(differences, "Line breaks and extra spaces are read as words, which changes the scores.")
 	}
 	if c.Own.StraightQuotes {
 		differences = append(differences, "Curly quotes and apostrophes are not read as straight ones: straighten them first.")

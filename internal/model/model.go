@@ -57,16 +57,14 @@ func (c Config) InEncoder(parameter string) bool {
 	return strings.HasPrefix(parameter, c.Encoder.ModelType+".")
 }
 
-// Quantize switches the encoder's dense layers to int8. Such a model only predicts, and must be closed.
-func (m *Model) Quantize() error {
-	return tensor.Run(func(*tensor.Scope) {
-		for _, linear := range m.encoder.Linears() {
-			linear.Quantize()
-		}
-	})
+// Freeze converts the encoder's dense layers for fast products of a type. Such a model only predicts, and must be closed.
+func (m *Model) Freeze(s *tensor.Scope, dtype tensor.DType) {
+	for _, linear := range m.encoder.Linears() {
+		s.Freeze(linear, dtype)
+	}
 }
 
-// Close frees what Quantize made.
+// Close frees what Freeze made.
 func (m *Model) Close() {
 	for _, linear := range m.encoder.Linears() {
 		linear.Close()
@@ -80,7 +78,7 @@ func (m *Model) Encode(ctx context.Context, s *tensor.Scope, windows []Window, p
 	for _, w := range windows {
 		ids, lengths = append(ids, w.IDs...), append(lengths, len(w.IDs))
 		segment := m.config.Head.MaxSegment
-		if m.config.Encoder.Banded() {
+		if m.config.readsWhole() {
 			segment = len(w.IDs)
 		}
 		for part := range slices.Chunk(w.IDs, segment) {
