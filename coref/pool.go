@@ -44,7 +44,7 @@ func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, e
 			p.lanes = append(p.lanes, l)
 			p.idle <- l
 			if l.model == nil {
-				err = l.Run(func(*tensor.Scope) { p.load(l, folder, o) })
+				err = l.Run(func(s *tensor.Scope) { p.load(s, l, folder, o) })
 				models[l.device] = l.model
 			}
 		}
@@ -56,19 +56,20 @@ func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, e
 	return p, nil
 }
 
-func (p *pool) load(l *lane, folder *model.Folder, o options) {
+var dtypes = map[Precision]tensor.DType{Float32: tensor.Float32, Int8: tensor.Int8, BFloat16: tensor.BFloat16}
+
+func (p *pool) load(s *tensor.Scope, l *lane, folder *model.Folder, o options) {
 	store := nn.NewVarStore(l.device.Gotch())
 	p.stores = append(p.stores, store)
 	var err error
 	l.model, err = folder.Build(store, 0)
 	tensor.Check(err)
-	switch {
-	case o.precision != Int8:
-	case l.device == tensor.CPU && tensor.Int8Supported():
-		tensor.Check(l.model.Quantize())
-	default:
+	dtype := dtypes[o.precision]
+	if dtype == tensor.Int8 && !tensor.CanQuantize(l.device) {
 		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2, and a libtorch with FBGEMM: %v runs in float32", l.device))
+		dtype = tensor.Float32
 	}
+	l.model.Freeze(s, dtype)
 }
 
 // advance reads the next window of each reading on the first lane to come free.
@@ -113,5 +114,6 @@ func (p *pool) close() {
 		for _, store := range p.stores {
 			store.Destroy()
 		}
+		tensor.TrimMemory()
 	})
 }

@@ -34,7 +34,7 @@ func Load(ctx context.Context, name string, opts ...Option) (_ *Resolver, err er
 	for _, opt := range opts {
 		opt(&o)
 	}
-	if o.precision != Float32 && o.precision != Int8 && o.precision != BFloat16 {
+	if _, ok := dtypes[o.precision]; !ok {
 		return nil, fmt.Errorf("the precision %q is none of %s, %s and %s", o.precision, Float32, Int8, BFloat16)
 	}
 	if o.threads < 0 {

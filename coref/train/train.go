@@ -62,6 +62,7 @@ func (t *trainer) close() {
 	if t.folder != nil {
 		_ = t.folder.Close() // It was only read.
 	}
+	tensor.TrimMemory()
 }
 
 func (t *trainer) loop(ctx context.Context) error {

@@ -9,40 +9,6 @@ import (
 	"lingmess/internal/tensor/shim"
 )
 
-// Linear is a dense layer.
-type Linear struct {
-	Weight Tensor // [out, in]
-	Bias   Tensor // [out]
-	packed shim.Handle
-}
-
-// Linear applies a dense layer to the rows of x.
-func (s *Scope) Linear(l *Linear, x Tensor) Tensor {
-	if l.packed != nil {
-		return s.shimOp(func(out *shim.Handle) error { return shim.Int8Linear(out, x.handle(), l.packed) })
-	}
-	return s.op(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, l.Weight.c, l.Bias.c) })
-}
-
-// Int8Supported reports whether Quantize works on this machine.
-func Int8Supported() bool { return shim.Int8Supported() }
-
-// Quantize switches a CPU layer to int8 products for good, and frees its float weight. Close frees what it makes.
-func (l *Linear) Quantize() {
-	var packed shim.Handle
-	checkTorch(shim.Int8Pack(&packed, l.Weight.handle(), l.Bias.handle()))
-	l.packed = packed
-	checkTorch(shim.ReleaseStorage(l.Weight.handle()))
-}
-
-// Close frees what Quantize made.
-func (l *Linear) Close() {
-	if l.packed != nil {
-		shim.Int8Free(l.packed)
-		l.packed = nil
-	}
-}
-
 // LayerNorm normalises over the last axis.
 type LayerNorm struct {
 	Weight, Bias Tensor // [width]

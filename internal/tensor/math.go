@@ -75,9 +75,15 @@ func (s *Scope) SumOfSquares(x Tensor) Tensor {
 	return s.binary(libtch.AtgDot, flat, flat)
 }
 
-// LogSumExp is log Σ eˣ over the last axis.
+// LogSumExp is log Σ eˣ over each row of a matrix. Every row needs a finite value.
+// It is x − log softmax(x) at the row's maximum: libtorch's logsumexp takes a slow path for each masked element.
 func (s *Scope) LogSumExp(x Tensor) Tensor {
-	return s.op(func(out *libtch.Ctensor) { libtch.AtgLogsumexp(out, x.c, []int64{-1}, 1, 0) })
+	return s.Within(func(s *Scope) Tensor {
+		_, places := s.Max(s.Detach(x))
+		top := s.Unsqueeze(places, 1)
+		logShares := s.op(func(out *libtch.Ctensor) { libtch.AtgLogSoftmax(out, x.c, 1, int32(x.DType())) })
+		return s.Select(s.Sub(s.Gather(x, 1, top), s.Gather(logShares, 1, top)), 1, 0)
+	})
 }
 
 // LogAddExp is log(eᵃ + eᵇ).

@@ -18,6 +18,7 @@ type DType int32
 // The element types in use.
 const (
 	Uint8    DType = 0
+	Int8     DType = 1
 	Int32    DType = 3
 	Int64    DType = 4
 	Float32  DType = 6

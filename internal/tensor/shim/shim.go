@@ -13,7 +13,7 @@ import (
 	"unsafe"
 )
 
-// Handle is gotch's pointer to a C++ tensor, or to packed int8 weights.
+// Handle is gotch's pointer to a C++ tensor, or to packed weights.
 type Handle = unsafe.Pointer
 
 // TakeError turns a C string into an error and frees it. A nil string is no error.
@@ -64,8 +64,8 @@ func DropoutMask(out *Handle, like Handle, rate float64, seed uint64) error {
 	return take(C.shim_dropout_mask(out, like, C.double(rate), C.uint64_t(seed)))
 }
 
-// ReleaseStorage empties x for all who hold it.
-func ReleaseStorage(x Handle) error { return take(C.shim_release_storage(x)) }
+// SetData replaces the values, shape and type of x for all who hold it.
+func SetData(x, data Handle) error { return take(C.shim_set_data(x, data)) }
 
 // Backward propagates gradient, which is nil for a scalar, from y.
 func Backward(y, gradient Handle) error { return take(C.shim_backward(y, gradient)) }
@@ -87,16 +87,24 @@ func AdamW(parameter, mean, variance Handle, s AdamWSettings) error {
 	}))
 }
 
-// Int8Supported reports whether this libtorch and this processor have int8 products.
-func Int8Supported() bool { return C.shim_int8_supported() != 0 }
+// CanPack reports whether this libtorch and this processor multiply packed weights, in int8 or in float32.
+func CanPack(int8s bool) bool { return C.shim_can_pack(flag(int8s)) != 0 }
 
-// Int8Pack quantises a linear layer. Int8Free frees the result.
-func Int8Pack(packed *Handle, weight, bias Handle) error {
-	return take(C.shim_int8_pack(packed, weight, bias))
+// Pack lays out a dense layer for the processor. FreePacked frees the result.
+func Pack(packed *Handle, weight, bias Handle, int8s bool) error {
+	return take(C.shim_pack(packed, weight, bias, flag(int8s)))
 }
 
-// Int8Linear applies a packed layer to float32 rows.
-func Int8Linear(out *Handle, x, packed Handle) error { return take(C.shim_int8_linear(out, x, packed)) }
+// PackedLinear applies a packed layer to float32 rows.
+func PackedLinear(out *Handle, x, packed Handle) error {
+	return take(C.shim_packed_linear(out, x, packed))
+}
 
-// Int8Free frees a packed layer.
-func Int8Free(packed Handle) { C.shim_int8_free(packed) }
+// FreePacked frees a packed layer.
+func FreePacked(packed Handle) { C.shim_packed_free(packed) }
+
+// Before any tensor exists: libtorch frees some buffers through whichever allocator is current.
+func init() { C.shim_install_allocator() }
+
+// TrimMemory gives the allocator's idle blocks back to the system.
+func TrimMemory() { C.shim_trim_memory() }

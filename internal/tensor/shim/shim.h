@@ -16,7 +16,7 @@ char *shim_gelu(void **out, void *x, int in_place);
 char *shim_attention(void **out, void *q, void *k, void *v, void *mask);
 char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t dim);
 char *shim_dropout_mask(void **out, void *like, double rate, uint64_t seed);
-char *shim_release_storage(void *x);
+char *shim_set_data(void *x, void *data);
 
 char *shim_backward(void *y, void *gradient);
 char *shim_set_grad(void *parameter, void *gradient);
@@ -26,10 +26,13 @@ typedef struct {
 } shim_adamw_settings;
 char *shim_adamw(void *parameter, void *mean, void *variance, shim_adamw_settings settings);
 
-int shim_int8_supported(void);
-char *shim_int8_pack(void **packed, void *weight, void *bias);
-char *shim_int8_linear(void **out, void *x, void *packed);
-void shim_int8_free(void *packed);
+int shim_can_pack(int int8);
+char *shim_pack(void **packed, void *weight, void *bias, int int8);
+char *shim_packed_linear(void **out, void *x, void *packed);
+void shim_packed_free(void *packed);
+
+void shim_install_allocator(void);
+void shim_trim_memory(void);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,50 @@
+package tensor
+
+import (
+	"github.com/sugarme/gotch/libtch"
+
+	"lingmess/internal/tensor/shim"
+)
+
+// Linear is a dense layer.
+type Linear struct {
+	Weight Tensor // [out, in]
+	Bias   Tensor // [out]
+	packed shim.Handle
+}
+
+// Linear applies a dense layer to x, [rows, in].
+func (s *Scope) Linear(l *Linear, x Tensor) Tensor {
+	if l.packed != nil {
+		return s.shimOp(func(out *shim.Handle) error { return shim.PackedLinear(out, x.handle(), l.packed) })
+	}
+	return s.op(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, l.Weight.c, l.Bias.c) })
+}
+
+// CanQuantize reports whether Freeze can make int8 layers on a device.
+func CanQuantize(device Device) bool { return device == CPU && shim.CanPack(true) }
+
+// Freeze converts a layer, for good, to the form in which products of a type are fastest: Float32, Int8, or BFloat16
+// under autocast. The layer can then no longer be trained or saved, and must be closed.
+func (s *Scope) Freeze(l *Linear, dtype DType) {
+	s.Do(func(s *Scope) {
+		switch {
+		case dtype == BFloat16:
+			checkTorch(shim.SetData(l.Weight.handle(), s.Cast(s.Detach(l.Weight), BFloat16).handle()))
+		case l.Weight.Device() == CPU && shim.CanPack(dtype == Int8):
+			var packed shim.Handle
+			checkTorch(shim.Pack(&packed, l.Weight.handle(), l.Bias.handle(), dtype == Int8))
+			l.packed = packed
+			checkTorch(shim.SetData(l.Weight.handle(), s.Empty(CPU, Float32, 0).handle()))
+			TrimMemory() // Or the plain weights would stay beside the packed ones.
+		}
+	})
+}
+
+// Close frees what Freeze made.
+func (l *Linear) Close() {
+	if l.packed != nil {
+		shim.FreePacked(l.packed)
+		l.packed = nil
+	}
+}

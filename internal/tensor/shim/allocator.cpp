@@ -1,0 +1,110 @@
+// A CPU allocator that reuses large blocks. With malloc, each large tensor is mapped, faulted in page by page and
+// unmapped again, or else fragments a heap that never shrinks.
+#include "shim.h"
+
+#include <c10/core/CPUAllocator.h>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <sys/mman.h>
+
+namespace {
+
+constexpr size_t header = 64; // holds the block's size, and keeps the data aligned
+constexpr size_t large = 256 << 10;
+constexpr size_t huge_page = 2 << 20;
+constexpr size_t most_idle = 512 << 20;
+
+struct Cache {
+  std::mutex mutex;
+  std::multimap<size_t, void *> blocks; // by size
+  size_t bytes = 0;
+
+  // take returns a block of size to twice that, or else the largest smaller one, or nothing.
+  std::pair<size_t, void *> take(size_t size) {
+    std::lock_guard<std::mutex> lock(mutex);
+    auto found = blocks.lower_bound(size);
+    if (found == blocks.end() || found->first > 2 * size) {
+      if (found == blocks.begin()) {
+        return {0, nullptr};
+      }
+      --found;
+    }
+    std::pair<size_t, void *> block = *found;
+    blocks.erase(found);
+    bytes -= block.first;
+    return block;
+  }
+
+  void give(size_t size, void *block) {
+    std::lock_guard<std::mutex> lock(mutex);
+    blocks.emplace(size, block);
+    bytes += size;
+    shrink(most_idle);
+  }
+
+  void shrink(size_t limit) {
+    while (bytes > limit) {
+      auto largest = std::prev(blocks.end());
+      munmap(largest->second, largest->first);
+      bytes -= largest->first;
+      blocks.erase(largest);
+    }
+  }
+};
+
+Cache &cache = *new Cache; // Never destroyed: tensors may be freed while the process exits.
+
+// map_block may raise size to that of the block that it finds.
+void *map_block(size_t &size) {
+  auto [found, old] = cache.take(size);
+  if (found >= size) {
+    size = found;
+    return old;
+  }
+  // Growing a smaller block keeps its pages, and keeps idle blocks from piling up as texts vary in length.
+  void *block = old ? mremap(old, found, size, MREMAP_MAYMOVE)
+                    : mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (block == MAP_FAILED) {
+    if (old) {
+      munmap(old, found);
+    }
+    return nullptr;
+  }
+  if (size >= huge_page) {
+    madvise(block, size, MADV_HUGEPAGE);
+  }
+  return block;
+}
+
+void release(void *data) {
+  if (!data) {
+    return;
+  }
+  void *block = static_cast<char *>(data) - header;
+  size_t size = *static_cast<size_t *>(block);
+  size < large ? free(block) : cache.give(size, block);
+}
+
+struct Allocator final : c10::Allocator {
+  c10::DataPtr allocate(size_t bytes) override {
+    TORCH_CHECK(bytes < SIZE_MAX / 4, "can't allocate memory: ", bytes, " bytes");
+    size_t size = (bytes + 2 * header - 1) / header * header;
+    void *block = size < large ? aligned_alloc(header, size) : map_block(size);
+    TORCH_CHECK(block, "can't allocate memory: ", bytes, " bytes");
+    *static_cast<size_t *>(block) = size;
+    void *data = static_cast<char *>(block) + header;
+    return {data, data, release, c10::Device(c10::kCPU)};
+  }
+  c10::DeleterFnPtr raw_deleter() const override { return release; }
+  void copy_data(void *to, const void *from, size_t bytes) const override { default_copy_data(to, from, bytes); }
+};
+
+} // namespace
+
+void shim_install_allocator() { c10::SetCPUAllocator(new Allocator, /*priority=*/1); }
+
+void shim_trim_memory() {
+  std::lock_guard<std::mutex> lock(cache.mutex);
+  cache.shrink(0);
+}
