@@ -10,6 +10,8 @@ const (
 	hues = 10 // the classes hue0 to hue9 of page.css
 	// blockBytes is about the least length of a block of text. A browser lays out only the blocks in view.
 	blockBytes = 4000
+	// longBlockBytes is where a block stops waiting for a line's end, as in a book that was given as words.
+	longBlockBytes = 20000
 )
 
 // An article is one document, as page.html reads it.
@@ -56,7 +58,7 @@ type converter struct {
 	marks map[coref.Range]int
 }
 
-// blocks cuts only after a line feed outside all mentions, where the cut cannot be seen.
+// blocks cuts outside all mentions: after a line feed, where the cut cannot be seen, or else after a sentence.
 func (c converter) blocks(nodes []*node) (blocks [][]element) {
 	var block []element
 	size := 0
@@ -67,9 +69,14 @@ func (c converter) blocks(nodes []*node) (blocks [][]element) {
 			continue
 		}
 		for line := range strings.Lines(n.text) {
-			block = append(block, element{Text: line})
-			if size += len(line); size >= blockBytes && strings.HasSuffix(line, "\n") {
-				blocks, block, size = append(blocks, block), nil, 0
+			for run := range strings.SplitAfterSeq(line, ". ") {
+				if run == "" {
+					continue
+				}
+				block, size = append(block, element{Text: run}), size+len(run)
+				if size >= blockBytes && strings.HasSuffix(run, "\n") || size >= longBlockBytes && strings.HasSuffix(run, ". ") {
+					blocks, block, size = append(blocks, block), nil, 0
+				}
 			}
 		}
 	}

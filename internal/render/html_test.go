@@ -51,13 +51,14 @@ func TestHTMLHoldsTheTextAndNoMore(t *testing.T) {
 	})
 }
 
-func TestBlocksEndAtLineEnds(t *testing.T) {
-	blocks := articleOf("", book("\n")).Blocks
-	assert.Greater(t, len(blocks), 100)
-	for _, block := range blocks {
-		assert.True(t, strings.HasSuffix(block[len(block)-1].Text, "\n"))
+func TestBlocksEndWithALineOrElseASentence(t *testing.T) {
+	for paragraphEnd, blockEnd := range map[string]string{"\n": "\n", "": ". "} {
+		blocks := articleOf("", book(paragraphEnd)).Blocks
+		assert.Greater(t, len(blocks), 25)
+		for _, block := range blocks {
+			assert.True(t, strings.HasSuffix(block[len(block)-1].Text, blockEnd))
+		}
 	}
-	assert.Len(t, articleOf("", book("")).Blocks, 1)
 }
 
 func TestTheMostMentionedEntitiesDifferInColour(t *testing.T) {

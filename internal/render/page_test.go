@@ -173,7 +173,7 @@ func testBook(browser context.Context, t *testing.T, doc *coref.Document) {
 	assert.Equal(t, 15000, p.count("mark"))
 	assert.Equal(t, 2501, p.count(".entity"))
 	assert.Equal(t, 2, p.count(`[tabindex="0"]`))
-	assert.True(t, doc.Text == p.texts(".text")[0], "the text is whole")
+	assert.Equal(t, digest(doc.Text), digest(p.texts(".text")[0]), "the text is whole")
 
 	p.click(".entity")
 	p.click(`[data-step="-1"]`)
