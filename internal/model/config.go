@@ -111,7 +111,7 @@ func (c Config) marshal() ([]byte, error) {
 	// fastcoref's head needs these two, which DistilBERT's configuration lacks.
 	fields["layer_norm_eps"], fields["hidden_act"] = c.Encoder.LayerNormEps, c.Encoder.Activation
 	if c.Encoder.Banded() { // Else transformers 4.57 asks Longformer for an attention that it lacks, and fails.
-		fields["attn_implementation"] = "eager"
+		fields["_attn_implementation"] = "eager"
 	}
 	for _, stale := range []string{"_name_or_path", "torch_dtype", "dtype"} {
 		delete(fields, stale)

@@ -26,7 +26,7 @@ func mustParseConfig(t *testing.T, text string) Config {
 func TestSavedConfigHasWhatFastcorefNeeds(t *testing.T) {
 	for text, want := range map[string]object{
 		bareDistilBERT: {"layer_norm_eps": 1e-12, "hidden_act": "gelu"},
-		bareLongformer: {"attn_implementation": "eager"},
+		bareLongformer: {"_attn_implementation": "eager"},
 	} {
 		saved, err := mustParseConfig(t, text).marshal()
 		require.NoError(t, err)
