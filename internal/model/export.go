@@ -53,7 +53,7 @@ func (c Config) FastcorefDifferences() []string {
 		long,
 		"predict takes no speakers.",
 		"spaCy splits the words, now and then in other places; with is_split_into_words=True it takes yours.",
-		"A special token that is spelt out in a text, such as </s> or [SEP], is read as that token.",
+		"A word that spells a special token, such as </s> or [SEP], is read as that token.",
 		"A span that cuts a word can come back as a repeated mention, or in two entities.",
 	}
 	if c.Encoder.ModelType == "roberta" || c.Encoder.ModelType == "longformer" {
