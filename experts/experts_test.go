@@ -1,0 +1,258 @@
+package experts_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/sugarme/gotch"
+	"github.com/sugarme/gotch/nn"
+	"github.com/sugarme/gotch/ts"
+
+	"lingmess/categorize"
+	"lingmess/experts"
+	"lingmess/internal/tensor"
+)
+
+const (
+	hidden, ffnn = 6, 5
+	epsilon      = 1e-5
+)
+
+func config(withExperts bool) experts.Config {
+	return experts.Config{Hidden: hidden, FFNN: ffnn, MaxSpanLength: 4, LayerNormEps: epsilon, Experts: withExperts}
+}
+
+// weights are random values for each parameter of a scorer, with the formulas written out in plain loops.
+type weights struct {
+	shapes map[string][]int64
+	values map[string][]float32
+}
+
+func (w weights) Shape(name string) ([]int64, bool)     { shape, ok := w.shapes[name]; return shape, ok }
+func (w weights) Read(name string, dst []float32) error { copy(dst, w.values[name]); return nil }
+
+func normals(random *rand.Rand, n int) []float32 {
+	values := make([]float32, n)
+	for i := range values {
+		values[i] = float32(random.NormFloat64())
+	}
+	return values
+}
+
+func newStore(tb testing.TB) *nn.VarStore {
+	tb.Helper()
+	store := nn.NewVarStore(gotch.CPU)
+	tb.Cleanup(store.Destroy)
+	return store
+}
+
+func randomScorer(t *testing.T, random *rand.Rand, withExperts bool) (*experts.Scorer, weights) {
+	t.Helper()
+	store, w := newStore(t), weights{map[string][]int64{}, map[string][]float32{}}
+	_, err := experts.New(store.Root(), config(withExperts), 0)
+	require.NoError(t, err)
+	for _, v := range tensor.Variables(store) {
+		for _, size := range v.Shape() {
+			w.shapes[v.Name] = append(w.shapes[v.Name], int64(size))
+		}
+		w.values[v.Name] = normals(random, v.Count())
+	}
+	scorer, err := experts.Load(newStore(t).Root(), config(withExperts), w)
+	require.NoError(t, err)
+	return scorer, w
+}
+
+func dot(a, b []float32) (sum float32) {
+	for i := range a {
+		sum += a[i] * b[i]
+	}
+	return sum
+}
+
+func (w weights) linear(name string, x []float32) (y []float32) {
+	for i, bias := range w.values[name+".bias"] {
+		y = append(y, dot(x, w.values[name+".weight"][i*len(x):])+bias)
+	}
+	return y
+}
+
+func (w weights) mlp(name string, x []float32) []float32 {
+	y := w.linear(name+".dense", x)
+	var mean, square float64
+	for i, v := range y {
+		gelu := float64(v) * (1 + math.Erf(float64(v)/math.Sqrt2)) / 2
+		y[i], mean, square = float32(gelu), mean+gelu/float64(len(y)), square+gelu*gelu/float64(len(y))
+	}
+	for i, v := range y {
+		normal := (float64(v) - mean) / math.Sqrt(square-mean*mean+epsilon)
+		y[i] = float32(normal)*w.values[name+".layer_norm.weight"][i] + w.values[name+".layer_norm.bias"][i]
+	}
+	return y
+}
+
+func (w weights) mention(first, last []float32) float32 {
+	s, e := w.mlp("start_mention_mlp", first), w.mlp("end_mention_mlp", last)
+	return w.linear("mention_start_classifier", s)[0] + w.linear("mention_end_classifier", e)[0] + dot(w.linear("mention_s2e_classifier", s), e)
+}
+
+// antecedent is f_a of one slice, or of F-coref's one scorer if slice is negative. c and q are a span's two rows.
+func (w weights) antecedent(slice int, c, q [2][]float32) (score float32) {
+	vector := func(end int, x []float32) []float32 {
+		if slice < 0 {
+			return w.mlp([]string{"start_coref_mlp", "end_coref_mlp"}[end], x)
+		}
+		return w.mlp([]string{"coref_start_all_mlps", "coref_end_all_mlps"}[end], x)[slice*ffnn:][:ffnn]
+	}
+	for i, form := range []string{"s2s", "s2e", "e2s", "e2e"} {
+		left, right := vector(i/2, q[i/2]), vector(i%2, c[i%2])
+		if slice < 0 {
+			score += dot(w.linear("antecedent_"+form+"_classifier", left), right)
+			continue
+		}
+		score += dot(right, w.values["antecedent_"+form+"_all_biases"][slice*ffnn:])
+		for row, value := range left {
+			score += value * dot(right, w.values["antecedent_"+form+"_all_weights"][(slice*ffnn+row)*ffnn:])
+		}
+	}
+	return score
+}
+
+func TestMentionsFollowTheFormula(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	scorer, w := randomScorer(t, random, true)
+	for _, tokens := range []int{1, 3, 32, 33, 70} {
+		x := normals(random, tokens*hidden)
+		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+			band := s.Adopt(scorer.Mentions(s.Lend(tensor.Of(s, tensor.CPU, x, tokens, hidden)), experts.Dropout{}))
+			require.Equal(t, []int{tokens, 4}, band.Shape())
+			legal := 0
+			for place, got := range tensor.Values[float32](s, band) {
+				if first, last := place/4, place/4+place%4; last < tokens {
+					assert.InDelta(t, w.mention(x[first*hidden:][:hidden], x[last*hidden:][:hidden]), got, 1e-3)
+					legal++
+				} else {
+					assert.True(t, math.IsInf(float64(got), -1))
+				}
+			}
+			all, err := experts.Prune(s.Lend(band), 1000)
+			require.NoError(t, err)
+			assert.Len(t, all, legal)
+		}))
+	}
+}
+
+func TestPruneKeepsTheBestInOrder(t *testing.T) {
+	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+		band := s.Lend(tensor.Of(s, tensor.CPU, []float32{1, 7, 9, 2, 8, float32(math.Inf(-1))}, 3, 2))
+		spans, err := experts.Prune(band, 3)
+		require.NoError(t, err)
+		assert.Equal(t, []experts.Span{{0, 1}, {1, 1}, {2, 2}}, spans)
+		assert.Equal(t, []float32{7, 9, 8}, tensor.Values[float32](s, s.Adopt(experts.Select(band, spans))))
+	}))
+}
+
+// Types are drawn at random, None included, so every way of routing pairs to experts is taken.
+func TestPairsFollowTheFormula(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for round, k := range []int{0, 0, 1, 1, 2, 2, 9, 9, 25, 25} {
+		withExperts := round%2 == 0
+		scorer, w := randomScorer(t, random, withExperts)
+		x, mentions := normals(random, 12*hidden), normals(random, k)
+		spans, types := make([]experts.Span, k), make([]categorize.Type, k*k)
+		for q := range spans {
+			first, favourite := random.IntN(9), random.IntN(7)
+			spans[q] = experts.Span{First: first, Last: first + random.IntN(4)}
+			for c := range spans {
+				types[q*k+c] = categorize.Type([]int{favourite, random.IntN(7)}[random.IntN(2)])
+			}
+		}
+		rows := func(i int) [2][]float32 {
+			return [2][]float32{x[spans[i].First*hidden:][:hidden], x[spans[i].Last*hidden:][:hidden]}
+		}
+
+		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+			candidates := experts.Candidates{Spans: spans, Mentions: s.Lend(tensor.Of(s, tensor.CPU, mentions)), Types: types}
+			scores, err := scorer.Pairs(s.Lend(tensor.Of(s, tensor.CPU, x, 12, hidden)), candidates, experts.Dropout{})
+			require.NoError(t, err)
+			defer scores.Drop()
+			assert.Equal(t, withExperts, scores.Expert != nil)
+			total := tensor.Values[float32](s, s.Borrow(scores.Total, "F"))
+			require.Len(t, total, k*k)
+			for i, got := range total {
+				q, c := i/k, i%k
+				switch want := mentions[c] + mentions[q]; {
+				case types[i] == categorize.None:
+					assert.True(t, math.IsInf(float64(got), -1))
+				case withExperts:
+					assert.InDelta(t, want+w.antecedent(6, rows(c), rows(q))+w.antecedent(int(types[i]), rows(c), rows(q)), got, 2e-3)
+				default:
+					assert.InDelta(t, want+w.antecedent(-1, rows(c), rows(q)), got, 2e-3)
+				}
+			}
+		}))
+	}
+}
+
+func TestBadArgumentsAreErrors(t *testing.T) {
+	scorer, w := randomScorer(t, rand.New(rand.NewPCG(3, 3)), true)
+	before := tensor.Live()
+	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+		zeros := func(shape ...int) *ts.Tensor { return s.Lend(s.Full(tensor.CPU, tensor.Float32, 0, shape...)) }
+		_, err := scorer.Mentions(nil, experts.Dropout{})
+		assert.ErrorContains(t, err, "hidden is nil")
+		_, err = scorer.Mentions(zeros(3, hidden+1), experts.Dropout{})
+		assert.ErrorContains(t, err, "[3 7]")
+		_, err = scorer.Mentions(zeros(3, hidden), experts.Dropout{Rate: 1})
+		assert.ErrorContains(t, err, "dropout")
+		one := experts.Candidates{Spans: []experts.Span{{2, 3}}, Mentions: zeros(1), Types: []categorize.Type{categorize.None}}
+		_, err = scorer.Pairs(zeros(3, hidden), one, experts.Dropout{})
+		assert.ErrorContains(t, err, "span 0")
+		one.Types = nil
+		_, err = scorer.Pairs(zeros(4, hidden), one, experts.Dropout{})
+		assert.ErrorContains(t, err, "1 types")
+	}))
+	assert.Equal(t, before, tensor.Live())
+
+	w.shapes["mention_s2e_classifier.bias"] = []int64{2}
+	_, err := experts.Load(newStore(t).Root(), config(true), w)
+	assert.ErrorContains(t, err, "mention_s2e_classifier.bias has the shape [2]")
+	_, err = experts.Load(newStore(t).Root(), config(false), weights{})
+	assert.ErrorContains(t, err, "start_mention_mlp.dense.weight is missing")
+	_, err = experts.New(newStore(t).Root(), experts.Config{}, 0)
+	assert.ErrorContains(t, err, "positive")
+}
+
+// An article of 1,000 subwords, with the built-in model's sizes and one span in five a pronoun.
+func BenchmarkScorer(b *testing.B) {
+	const tokens, kept = 1000, 400
+	scorer, err := experts.New(newStore(b).Root(), experts.Config{Hidden: 384, FFNN: 256, MaxSpanLength: 30, LayerNormEps: epsilon, Experts: true}, 0)
+	require.NoError(b, err)
+	typer, err := categorize.New(categorize.DefaultLexicon())
+	require.NoError(b, err)
+	random, words := rand.New(rand.NewPCG(4, 4)), make([][]string, kept)
+	for i := range words {
+		if words[i] = []string{strconv.Itoa(random.IntN(200)), strconv.Itoa(random.IntN(200))}; i%5 == 0 {
+			words[i] = []string{[]string{"he", "she", "it"}[i%3]}
+		}
+	}
+	require.NoError(b, tensor.Run(func(s *tensor.Scope) {
+		s.RecordGradients(false)
+		x := s.Lend(tensor.Of(s, tensor.CPU, normals(random, tokens*384), tokens, 384))
+		band := s.Lend(s.Adopt(scorer.Mentions(x, experts.Dropout{})))
+		spans, err := experts.Prune(band, kept)
+		require.NoError(b, err)
+		candidates := experts.Candidates{Spans: spans, Mentions: s.Lend(s.Adopt(experts.Select(band, spans))), Types: typer.Pairs(words)}
+		for b.Loop() {
+			band, err := scorer.Mentions(x, experts.Dropout{})
+			require.NoError(b, err)
+			scores, err := scorer.Pairs(x, candidates, experts.Dropout{})
+			require.NoError(b, err)
+			tensor.Drop(band)
+			scores.Drop()
+		}
+	}))
+}
