@@ -1,0 +1,134 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lingmess/internal/sharedtest"
+)
+
+// asCommand makes the test binary the command itself, for tests that need a process to signal.
+const asCommand = "LINGMESS_TEST_AS_COMMAND"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+// story is the start of a text that the golden model knows by heart.
+const story = "Mara Voss kept the lighthouse for thirty years. She painted it every spring, and its lamp never failed."
+
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+func lingmess(t *testing.T, stdin string, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	status := run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
+	return outcome{status, stdout.String(), stderr.String()}
+}
+
+// succeed returns the standard output of a command that must work.
+func succeed(t *testing.T, stdin string, args ...string) string {
+	t.Helper()
+	got := lingmess(t, stdin, args...)
+	require.Zero(t, got.status, got.stderr)
+	return got.stdout
+}
+
+func withGolden(args ...string) []string {
+	return append(args, "--model", sharedtest.Golden(), "--threads", "1")
+}
+
+func writeFile(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func decodeLines[T any](t *testing.T, text string) (lines []T) {
+	t.Helper()
+	for line := range strings.Lines(text) {
+		lines = append(lines, *new(T))
+		require.NoError(t, json.Unmarshal([]byte(line), &lines[len(lines)-1]), line)
+	}
+	return lines
+}
+
+func TestEveryHelpHasAnExample(t *testing.T) {
+	for _, command := range []string{"resolve", "explain", "train", "eval", "score", "convert", "export"} {
+		assert.Contains(t, succeed(t, "", "--help"), "\n  "+command+" ")
+		assert.Contains(t, succeed(t, "", command, "--help"), "Example:\n\n    lingmess "+command+" ")
+	}
+	assert.Regexp(t, `libtorch 2\.\d+.*\ndevices: cpu`, succeed(t, "", "--version"))
+}
+
+func TestWrongUsageExitsWith2(t *testing.T) {
+	for _, args := range [][]string{
+		{}, {"frobnicate"}, {"resolve", "--format", "xml"}, {"resolve", "--text", "a", "b.txt"}, {"resolve", "--shard", "2/2"},
+		{"resolve", "--devices", "cuda:99"}, {"resolve", "--rewrite-all"}, {"resolve", "--threads=-1"}, {"score", "one"},
+		{"train", "--train", sharedtest.Sample(), "--out", t.TempDir(), "--dropout", "1"},
+	} {
+		got := lingmess(t, "", args...)
+		assert.Equal(t, outcome{exitUsage, "", got.stderr}, got, args)
+		assert.Contains(t, got.stderr, "--help", args)
+	}
+}
+
+type scores struct {
+	CoNLL float64
+	MUC   struct{ Recall, Precision, F1 float64 }
+}
+
+func TestEvalEqualsResolveThenScoreInEveryFormat(t *testing.T) {
+	want := decodeLines[scores](t, succeed(t, "", withGolden("eval", sharedtest.Sample(), "--json")...))[0]
+	require.Positive(t, want.CoNLL)
+	for format := range corpusFormats {
+		key := writeFile(t, "key", succeed(t, "", "convert", sharedtest.Sample(), "--format", format))
+		response := succeed(t, "", withGolden("resolve", key, "--format", "jsonl")...)
+		assert.Equal(t, want, decodeLines[scores](t, succeed(t, response, "score", key, "-", "--json"))[0], format)
+		assert.Contains(t, succeed(t, "", "score", sharedtest.Sample(), key), "CoNLL                     100.00", format)
+	}
+}
+
+func TestScoreNamesMissingDocuments(t *testing.T) {
+	line := func(key string) string {
+		return `{"doc_key":"` + key + `","tokens":["a","b"],"clusters":[[[0,0],[1,1]]]}` + "\n"
+	}
+	got := lingmess(t, line("both")+line("extra"), "score", writeFile(t, "key", line("both")+line("lost")), "-", "--json")
+	assert.Equal(t, 0.5, decodeLines[scores](t, got.stdout)[0].MUC.Recall)
+	assert.Regexp(t, "from the response.*lost\n.*from the key.*extra", got.stderr)
+}
+
+func TestEvalReadsGAP(t *testing.T) {
+	const header = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\tURL\n"
+	file := writeFile(t, "gap", header+"1\t"+story+"\tShe\t48\tMara Voss\t0\tTRUE\tthirty years\t34\tFALSE\t-\n")
+	assert.Regexp(t, `Feminine +100.00 +100.00 +100.00`, succeed(t, "", withGolden("eval", file)...))
+	assert.Contains(t, lingmess(t, "", withGolden("eval", writeFile(t, "a.txt", story))...).stderr, "has no clusters")
+}
+
+func TestConvertWritesItsFileWholeOrNotAtAll(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	assert.Equal(t, exitFailure, lingmess(t, "", "convert", sharedtest.Sample(), "missing.jsonl", "--out", out).status)
+	assert.NoFileExists(t, out)
+	succeed(t, story, "convert", "--format", "conllu", "--out", out)
+	assert.Contains(t, succeed(t, "", "convert", out), `"years","."`)
+}
+
+func TestExportedModelsGiveTheSameAnswers(t *testing.T) {
+	dir := t.TempDir()
+	assert.Contains(t, succeed(t, "", "export", "--model", sharedtest.Golden(), "--out", dir), "LingMessCoref")
+	assert.Equal(t, succeed(t, story, withGolden("resolve")...), succeed(t, story, "resolve", "--model", dir))
+	assert.Contains(t, lingmess(t, "", "export", "--model", sharedtest.Golden(), "--out", dir).stderr, "--overwrite")
+}

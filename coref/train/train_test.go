@@ -1,0 +1,234 @@
+package train
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/sugarme/gotch/ts"
+
+	"lingmess/coref"
+	"lingmess/coref/corpus"
+	"lingmess/internal/model"
+	"lingmess/internal/sharedtest"
+	"lingmess/internal/tensor"
+)
+
+// tinyConfig trains a new head on a tiny encoder, in a few steps an epoch.
+func tinyConfig(tb testing.TB) Config {
+	tb.Helper()
+	docs, err := corpus.ReadAll(sharedtest.Sample())
+	require.NoError(tb, err)
+	c := DefaultConfig()
+	c.Train, c.From, c.Out, c.Devices, c.Threads = docs, sharedtest.Encoder(tb), tb.TempDir(), "cpu", 1
+	c.FFNNSize, c.Epochs, c.BatchTokens, c.LR, c.HeadLR = 16, 3, 200, 5e-3, 1e-2
+	return c
+}
+
+func startTrainer(tb testing.TB, c Config) *trainer {
+	tb.Helper()
+	t := &trainer{Config: c}
+	tb.Cleanup(t.close)
+	require.NoError(tb, t.start(tb.Context()))
+	return t
+}
+
+func weightsIn(t *testing.T, dir string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(dir, model.WeightsFile))
+	require.NoError(t, err)
+	return data
+}
+
+func TestTrainingLearnsAndKeepsTheBestModel(t *testing.T) {
+	for _, withExperts := range []bool{true, false} {
+		c := tinyConfig(t)
+		c.Train = c.Train[:3]
+		c.Dev, c.Epochs, c.Experts, c.EncoderDropout, c.HeadDropout = c.Train, 60, &withExperts, 0, 0
+		var scores []float64
+		var bestWeights []byte
+		c.Progress = func(p Progress) {
+			if p.Dev != nil {
+				if scores = append(scores, p.Dev.CoNLL); p.Best {
+					bestWeights = weightsIn(t, c.Out)
+				}
+			}
+		}
+		result, err := Run(t.Context(), c)
+		require.NoError(t, err)
+		require.Len(t, scores, 60)
+		assert.Less(t, scores[0], 0.3)
+		assert.Greater(t, result.Dev.CoNLL, 0.9)
+		assert.Equal(t, slices.Max(scores), result.Dev.CoNLL)
+		assert.True(t, bytes.Equal(bestWeights, weightsIn(t, c.Out)))
+
+		r, err := coref.Load(t.Context(), c.Out, coref.WithThreads(1))
+		require.NoError(t, err)
+		doc, err := r.Resolve(t.Context(), "Nora found a bicycle in the shed. It had two flat tires, so she pushed it to town.")
+		require.NoError(t, err)
+		require.NotEmpty(t, doc.Entities)
+		assert.Equal(t, "Nora", doc.Entities[0].Name)
+		require.NoError(t, r.Close())
+	}
+}
+
+func TestResumingGivesTheWeightsOfAnUnbrokenRun(t *testing.T) {
+	c := tinyConfig(t)
+	c.Dev, c.Devices = c.Train[:2], "cpu,cpu"
+	want, err := Run(t.Context(), c)
+	require.NoError(t, err)
+	unbroken := c.Out
+
+	// Stop after every step, so also between an epoch's last step and its evaluation.
+	c.Out, c.Resume = t.TempDir(), true
+	var got Result
+	stops := -1
+	for err = context.Canceled; err != nil; stops++ {
+		require.ErrorIs(t, err, context.Canceled)
+		ctx, cancel := context.WithCancel(t.Context())
+		c.Progress = func(Progress) { cancel() }
+		got, err = Run(ctx, c)
+		cancel()
+	}
+	assert.GreaterOrEqual(t, stops, want.Steps)
+	assert.Equal(t, want, got)
+	assert.True(t, bytes.Equal(weightsIn(t, unbroken), weightsIn(t, c.Out)))
+	assert.True(t, bytes.Equal(weightsIn(t, filepath.Join(unbroken, checkpointFolder)), weightsIn(t, c.checkpointDir())))
+}
+
+func TestAnEarlierRunIsNeverLostByAccident(t *testing.T) {
+	c := tinyConfig(t)
+	c.MaxSteps = 2
+	_, err := Run(t.Context(), c)
+	require.NoError(t, err)
+	saved := weightsIn(t, c.checkpointDir())
+
+	_, err = Run(t.Context(), c)
+	assert.ErrorContains(t, err, "holds an earlier run")
+	c.Resume, c.Seed = true, 5
+	_, err = Run(t.Context(), c)
+	assert.ErrorContains(t, err, "its seed was 0 and is now 5")
+	c.Seed, c.Train = 0, c.Train[1:]
+	_, err = Run(t.Context(), c)
+	assert.ErrorContains(t, err, "its training data was 12 documents")
+	assert.True(t, bytes.Equal(saved, weightsIn(t, c.checkpointDir())))
+
+	c.Resume, c.Overwrite = false, true
+	_, err = Run(t.Context(), c)
+	require.NoError(t, err)
+	assert.False(t, bytes.Equal(saved, weightsIn(t, c.checkpointDir())))
+}
+
+// failingGroup runs out of memory on its n-th sum.
+type failingGroup struct{ left *int }
+
+func (failingGroup) Rank() int { return 0 }
+func (failingGroup) Size() int { return 1 }
+func (g failingGroup) Sum([]float32) error {
+	if *g.left--; *g.left < 0 {
+		return tensor.ErrOutOfMemory
+	}
+	return nil
+}
+
+func TestRunningOutOfMemoryNamesTheCureAndSavesTheWork(t *testing.T) {
+	c, left := tinyConfig(t), 1000
+	c.Group = failingGroup{&left}
+	c.Progress = func(p Progress) {
+		if p.Step == 2 {
+			left = 0
+		}
+	}
+	_, err := Run(t.Context(), c)
+	assert.ErrorContains(t, err, "step 3")
+	assert.ErrorContains(t, err, "--recompute")
+
+	c.Group, c.Resume, c.Recompute = nil, true, true
+	assert.Equal(t, 2, startTrainer(t, c).state.Step)
+}
+
+func TestBadSettingsAndDataAreNamed(t *testing.T) {
+	for want, change := range map[string]func(*Config){
+		"batch tokens cannot be 0": func(c *Config) { c.BatchTokens = 0 },
+		"head dropout cannot be 1": func(c *Config) { c.HeadDropout = 1 },
+		"cuda:99":                  func(c *Config) { c.Devices = "cuda:99" },
+		"with ffnn size 16":        func(c *Config) { c.From, c.FFNNSize = sharedtest.Golden(), 8 },
+		"window of 9999":           func(c *Config) { c.Window = 9999 },
+		"no training documents":    func(c *Config) { c.Train = nil },
+		"sample.jsonl:2: the doc":  func(c *Config) { c.Train[1].Clusters = nil },
+		"sample.jsonl:3: the span": func(c *Config) { c.Train[2].Clusters[0][0][1] = 99 },
+	} {
+		c := tinyConfig(t)
+		change(&c)
+		_, err := Run(t.Context(), c)
+		assert.ErrorContains(t, err, want)
+		assert.NoDirExists(t, c.checkpointDir())
+	}
+}
+
+func TestLongDocumentsAreCutAndLossesCounted(t *testing.T) {
+	c := tinyConfig(t)
+	long := &corpus.Document{Tokens: strings.Fields(strings.Repeat("She painted it . ", 300))}
+	long.Clusters = [][]corpus.Span{{{0, 0}, {1196, 1196}, {0, 0}, {1, 40}, {2, 1100}}}
+	var log strings.Builder
+	c.Train, c.Devices, c.Logger = []*corpus.Document{long}, "cpu,cpu", slog.New(slog.NewTextHandler(&log, nil))
+	c.Epochs = 1
+	learned := 0
+	for _, b := range startTrainer(t, c).batches {
+		assert.LessOrEqual(t, b.examples[0].length(), 512)
+		learned += len(b.examples[0].entities)
+	}
+	assert.Equal(t, 2, learned)
+	for _, want := range []string{"1 mentions that repeat", "1 mentions of more than 30", "1 mentions that cross", "leaves some idle"} {
+		assert.Contains(t, log.String(), want)
+	}
+}
+
+func TestScheduleRisesAndFalls(t *testing.T) {
+	var shares []float64
+	for step := 1; step <= 6; step++ {
+		shares = append(shares, schedule(step, 6, 0.34))
+	}
+	assert.Equal(t, []float64{0.5, 1, 1, 0.75, 0.5, 0.25}, shares)
+}
+
+func TestMemoryIsFlatOver500Steps(t *testing.T) {
+	c := tinyConfig(t)
+	c.Epochs, c.MaxSteps, c.BatchTokens = 0, 550, 1
+	var handles []int
+	var resident []float64
+	c.Progress = func(p Progress) {
+		if p.Step%500 == 50 {
+			handles = append(handles, int(tensor.Live())+len(ts.ExistingTensors))
+			resident = append(resident, sharedtest.ResidentMiB(t))
+		}
+	}
+	_, err := Run(t.Context(), c)
+	require.NoError(t, err)
+	assert.LessOrEqual(t, handles[1], handles[0])
+	assert.Less(t, resident[1]-resident[0], 20.0)
+}
+
+// The folder was saved by the first release, after two steps of tinyConfig. It must never be remade.
+func TestFormatVersion1Resumes(t *testing.T) {
+	c := tinyConfig(t)
+	require.NoError(t, os.CopyFS(c.Out, os.DirFS(filepath.Join("testdata", "format-1"))))
+	r, err := coref.Load(t.Context(), c.Out)
+	require.NoError(t, err)
+	require.NoError(t, r.Close())
+
+	c.Resume, c.From = true, "no longer needed"
+	resumed := startTrainer(t, c)
+	assert.Equal(t, 2, resumed.state.Step)
+	require.NoError(t, tensor.Run(func(s *tensor.Scope) { assert.Positive(t, s.Item(s.Sum(resumed.optimizer.variances[0]))) }))
+	loss, err := resumed.step(t.Context())
+	require.NoError(t, err)
+	assert.InDelta(t, 6.121, loss, 1e-2, "the third step's loss in that release")
+}
