@@ -2,7 +2,7 @@
 
 WITH_MPI := internal/mpisetup/openmpi.sh
 
-.PHONY: mpi test-mpi
+.PHONY: mpi test-mpi lint-mpi
 
 mpi:
 	$(WITH_MPI) $(WITH_ENV) go build -ldflags '-X main.version=$(VERSION)' -o bin/lingmess-mpi ./cmd/lingmess
@@ -10,3 +10,6 @@ mpi:
 
 test-mpi: mpi
 	$(WITH_MPI) $(WITH_ENV) go test -count 1 -timeout 20m ./parallel/mpi
+
+lint-mpi:
+	$(WITH_MPI) $(WITH_ENV) internal/setup/lint.sh ./parallel/mpi

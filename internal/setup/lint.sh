@@ -50,6 +50,7 @@ lint_python() {
 status=0
 lint_go "$@" || status=1
 if (($# == 0)); then
+	lint_go --build-tags nobuiltin ./internal/builtin || status=1
 	lint_shell || status=1
 	lint_python || status=1
 fi
