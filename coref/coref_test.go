@@ -207,13 +207,13 @@ func TestConcurrentCallsGetTheAnswersOfOne(t *testing.T) {
 
 func TestConcurrentCloseEndsCallsCleanly(t *testing.T) {
 	before := tensor.Live()
-	r := golden(t)
+	r := golden(t, coref.WithThreads(2))
 	var callers sync.WaitGroup
 	for range 4 {
 		callers.Go(func() {
 			var err error
 			for err == nil {
-				_, err = r.ResolveAll(t.Context(), variations(5))
+				_, err = r.ResolveAll(t.Context(), variations(40))
 			}
 			assert.ErrorIs(t, err, coref.ErrClosed)
 		})
@@ -228,7 +228,7 @@ func TestConcurrentDevicesKeepTheOrder(t *testing.T) {
 	one, texts := golden(t), variations(60)
 	texts[7] = strings.Repeat(story+" ", 12) // several windows
 	for _, devices := range []string{"cpu", "cpu,cpu,cpu", cmp.Or(os.Getenv("LINGMESS_TEST_DEVICES"), "cpu,cpu")} {
-		docs, err := golden(t, coref.WithDevices(devices)).ResolveAll(t.Context(), texts)
+		docs, err := golden(t, coref.WithDevices(devices), coref.WithThreads(2)).ResolveAll(t.Context(), texts)
 		require.NoError(t, err)
 		for i, doc := range docs {
 			require.Equal(t, texts[i], doc.Text)

@@ -23,7 +23,7 @@ func (r *Resolver) Explain(ctx context.Context, input Input) (*Explanation, erro
 	if j.err == nil {
 		j.reading.KeepPairs = true
 	}
-	r.read(ctx, j)
+	r.read(ctx, alone, j)
 	doc, err := r.finish(j)
 	if err != nil {
 		return nil, err

@@ -1,12 +1,15 @@
 package coref
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/sugarme/gotch/nn"
+	"golang.org/x/sync/semaphore"
 
 	"lingmess/internal/encoder"
 	"lingmess/internal/link"
@@ -14,79 +17,126 @@ import (
 	"lingmess/internal/tensor"
 )
 
-// A pool runs all of a resolver's tensor work on a fixed set of threads, one lane for each entry of the device list.
+// A pool runs all of a resolver's tensor work on a fixed set of threads, its lanes.
 type pool struct {
 	pass   encoder.Pass
-	lanes  []*lane
-	idle   chan *lane
+	models map[tensor.Device]*model.Model
 	stores []*nn.VarStore
+
+	// whole has a lane for each entry of the device list. If that is one CPU, split divides the same cores into several
+	// lanes, which is faster whenever there is a batch for each: no core waits for another at the end of an operation.
+	whole, split lanes
+	cores        *semaphore.Weighted // keeps the two sets from running at once
 
 	closing sync.Once
 	closed  chan struct{}
 }
 
+// maxSplit bounds the batches that are in memory at once.
+const maxSplit = 4
+
+type lanes struct {
+	all  []*lane
+	idle chan *lane
+}
+
 type lane struct {
 	*tensor.Worker
 	device tensor.Device
-	model  *model.Model // shared by the lanes of one device
+}
+
+func (ls *lanes) start(devices []tensor.Device, cores int) error {
+	ls.idle = make(chan *lane, len(devices))
+	for i, threads := range tensor.ShareCores(devices, cores) {
+		worker, err := tensor.NewWorker(threads)
+		if err != nil {
+			return err
+		}
+		ls.all = append(ls.all, &lane{worker, devices[i]})
+		ls.idle <- ls.all[i]
+	}
+	return nil
+}
+
+// stop waits for the work under way.
+func (ls *lanes) stop() {
+	for range ls.all {
+		(<-ls.idle).Close()
+	}
 }
 
 func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, error) {
 	p := &pool{
-		pass: encoder.Pass{BFloat16: o.precision == BFloat16},
-		idle: make(chan *lane, len(devices)), closed: make(chan struct{}),
+		pass:   encoder.Pass{BFloat16: o.precision == BFloat16},
+		models: map[tensor.Device]*model.Model{}, cores: semaphore.NewWeighted(maxSplit), closed: make(chan struct{}),
 	}
-	models := map[tensor.Device]*model.Model{}
-	for i, threads := range tensor.ShareCores(devices, o.threads) {
-		worker, err := tensor.NewWorker(threads)
-		if err == nil {
-			l := &lane{worker, devices[i], models[devices[i]]}
-			p.lanes = append(p.lanes, l)
-			p.idle <- l
-			if l.model == nil {
-				err = l.Run(func(s *tensor.Scope) { p.load(s, l, folder, o) })
-				models[l.device] = l.model
-			}
+	cores := cmp.Or(o.threads, tensor.DefaultCores())
+	err := p.whole.start(devices, cores)
+	for parts := maxSplit; parts > 1 && err == nil && slices.Equal(devices, []tensor.Device{tensor.CPU}); parts-- {
+		if cores%parts == 0 {
+			err = p.split.start(slices.Repeat(devices, parts), cores)
+			break
 		}
-		if err != nil {
-			p.close()
-			return nil, err
+	}
+	for _, l := range p.whole.all {
+		if err == nil && p.models[l.device] == nil {
+			err = l.Run(func(s *tensor.Scope) { p.load(s, l.device, folder, o) })
 		}
+	}
+	if err != nil {
+		p.close()
+		return nil, err
 	}
 	return p, nil
 }
 
 var dtypes = map[Precision]tensor.DType{Float32: tensor.Float32, Int8: tensor.Int8, BFloat16: tensor.BFloat16}
 
-func (p *pool) load(s *tensor.Scope, l *lane, folder *model.Folder, o options) {
-	store := nn.NewVarStore(l.device.Gotch())
+func (p *pool) load(s *tensor.Scope, device tensor.Device, folder *model.Folder, o options) {
+	store := nn.NewVarStore(device.Gotch())
 	p.stores = append(p.stores, store)
-	var err error
-	l.model, err = folder.Build(store, 0)
+	m, err := folder.Build(store, 0)
 	tensor.Check(err)
+	p.models[device] = m
 	dtype := dtypes[o.precision]
-	if dtype == tensor.Int8 && !tensor.CanQuantize(l.device) {
-		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2, and a libtorch with FBGEMM: %v runs in float32", l.device))
+	if dtype == tensor.Int8 && !tensor.CanQuantize(device) {
+		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2, and a libtorch with FBGEMM: %v runs in float32", device))
 		dtype = tensor.Float32
 	}
-	l.model.Freeze(s, dtype)
+	m.Freeze(s, dtype)
 }
 
-// advance reads the next window of each reading on the first lane to come free.
-func (p *pool) advance(ctx context.Context, readings []*link.Reading) error {
+// width is the most batches that can run at once.
+func (p *pool) width() int { return max(len(p.whole.all), len(p.split.all)) }
+
+// advance reads the next window of each reading on the first lane to come free. crowded says that other batches wait.
+func (p *pool) advance(ctx context.Context, readings []*link.Reading, crowded bool) error {
+	idle, share := p.whole.idle, int64(0)
+	switch {
+	case p.split.all != nil && crowded:
+		idle, share = p.split.idle, 1
+	case p.split.all != nil:
+		share = maxSplit
+	}
+	var l *lane
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-p.closed:
 		return ErrClosed
-	case l := <-p.idle:
-		defer func() { p.idle <- l }()
-		err := l.Run(func(s *tensor.Scope) { link.Advance(ctx, s, l.model, p.pass, readings...) })
-		if errors.Is(err, tensor.ErrOutOfMemory) {
-			return fmt.Errorf("%v: %w; a smaller window (--window) needs less", l.device, err)
-		}
+	case l = <-idle:
+		defer func() { idle <- l }()
+	}
+	if err := p.cores.Acquire(ctx, share); err != nil {
 		return err
 	}
+	defer p.cores.Release(share)
+
+	err := l.Run(func(s *tensor.Scope) { link.Advance(ctx, s, p.models[l.device], p.pass, readings...) })
+	if errors.Is(err, tensor.ErrOutOfMemory) {
+		return fmt.Errorf("%v: %w; a smaller window (--window) needs less", l.device, err)
+	}
+	return err
 }
 
 // usable fails once the pool is closed, even for work that needs no lane.
@@ -102,14 +152,10 @@ func (p *pool) usable() error {
 func (p *pool) close() {
 	p.closing.Do(func() {
 		close(p.closed)
-		for range p.lanes {
-			<-p.idle
-		}
-		for _, l := range p.lanes {
-			l.Close()
-			if l.model != nil {
-				l.model.Close()
-			}
+		p.whole.stop()
+		p.split.stop()
+		for _, m := range p.models {
+			m.Close()
 		}
 		for _, store := range p.stores {
 			store.Destroy()

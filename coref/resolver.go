@@ -83,7 +83,7 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (*Document, error) 
 // ResolveInput is Resolve for a text whose words or speakers are known.
 func (r *Resolver) ResolveInput(ctx context.Context, input Input) (*Document, error) {
 	j := r.prepare(ctx, input)
-	r.read(ctx, j)
+	r.read(ctx, alone, j)
 	return r.finish(j)
 }
 
@@ -97,7 +97,8 @@ type job struct {
 }
 
 // read takes jobs through the model together, a window of each at a time. Between windows other calls get a turn.
-func (r *Resolver) read(ctx context.Context, jobs ...*job) {
+// crowded tells whether there are enough other batches to keep every lane busy.
+func (r *Resolver) read(ctx context.Context, crowded func() bool, jobs ...*job) {
 	for {
 		var active []*job
 		var readings []*link.Reading
@@ -109,7 +110,7 @@ func (r *Resolver) read(ctx context.Context, jobs ...*job) {
 		if len(active) == 0 {
 			return
 		}
-		err := r.pool.advance(ctx, readings)
+		err := r.pool.advance(ctx, readings, crowded())
 		for _, j := range active {
 			if j.err = err; err == nil && j.progress != nil {
 				j.progress(j.windows-j.reading.Unread(), j.windows)
@@ -117,6 +118,9 @@ func (r *Resolver) read(ctx context.Context, jobs ...*job) {
 		}
 	}
 }
+
+// alone is for a call with one text. It always gets a whole device, so its answer never depends on other calls.
+func alone() bool { return false }
 
 func (r *Resolver) finish(j *job) (*Document, error) {
 	if j.err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -64,7 +65,9 @@ func (r *Resolver) Stream(ctx context.Context, inputs iter.Seq[Input]) iter.Seq2
 		}()
 
 		// Each batch has a channel that it comes back on. The queue keeps their order, and bounds their number.
-		queue := make(chan chan []*job, 2*len(r.pool.lanes))
+		queue := make(chan chan []*job, 2*r.pool.width())
+		var unfinished atomic.Int64
+		crowded := func() bool { return int(unfinished.Load()) >= r.pool.width() }
 		running.Go(func() {
 			defer close(queue)
 			for batch := range batches(ctx, jobs) {
@@ -72,8 +75,10 @@ func (r *Resolver) Stream(ctx context.Context, inputs iter.Seq[Input]) iter.Seq2
 				if !send(ctx, queue, done) {
 					return
 				}
+				unfinished.Add(1)
 				running.Go(func() {
-					r.read(ctx, batch...)
+					r.read(ctx, crowded, batch...)
+					unfinished.Add(-1)
 					done <- batch
 				})
 			}

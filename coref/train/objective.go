@@ -48,7 +48,7 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 
 // loss is that of one example.
 func (c Config) loss(s *tensor.Scope, m *model.Model, e example, hidden tensor.Tensor, dropout experts.Dropout) tensor.Tensor {
-	truth, extras := e.mentions(), model.Extras{Dropout: dropout}
+	truth, extras := e.mentions(), model.Extras{Dropout: dropout, Training: true}
 	if c.GoldSpans {
 		extras.Spans = truth
 	}

@@ -77,7 +77,7 @@ func (t *trainer) shapeModel() (err error) {
 	if !c.HasHead {
 		c.Head.FFNN = cmp.Or(t.FFNNSize, defaultFFNNSize(c.Encoder.Hidden))
 		c.Experts = t.Experts == nil || *t.Experts
-		c.Own.StraightQuotes = true
+		c.Own.StraightQuotes, c.Own.TidySpans = true, true
 	}
 	if cmp.Or(t.FFNNSize, c.Head.FFNN) != c.Head.FFNN || t.Experts != nil && *t.Experts != c.Experts {
 		return fmt.Errorf("%w: the head of %s is fixed, with ffnn size %d and experts %v; start from an encoder for another",

@@ -50,6 +50,8 @@ type Own struct {
 	Lexicon       *categorize.Lexicon `json:"lexicon,omitempty"`
 	// StraightQuotes makes the model read curly quotes and apostrophes as straight ones.
 	StraightQuotes bool `json:"straight_quotes,omitempty"`
+	// TidySpans keeps, in prediction, only spans of whole words within one sentence.
+	TidySpans bool `json:"tidy_spans,omitempty"`
 	// Singletons says that f_m > 0 was trained to mean "a mention", whether or not anything refers to it.
 	Singletons bool `json:"singletons,omitempty"`
 }

@@ -62,6 +62,10 @@ func (c Config) FastcorefDifferences() []string {
 	if c.Own.StraightQuotes {
 		differences = append(differences, "Curly quotes and apostrophes are not read as straight ones: straighten them first.")
 	}
+	if c.Own.TidySpans {
+		differences = append(differences, "Spans that cut a word or cross a sentence's end are candidates too. "+
+			`Remove "tidy_spans" from config.json for the same here.`)
+	}
 	if c.Own.Singletons {
 		differences = append(differences, "Singletons are never returned.")
 	}

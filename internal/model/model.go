@@ -100,6 +100,7 @@ type Extras struct {
 	Recalled []Recalled     // candidates for every span
 	Spans    []experts.Span // kept whatever they score
 	Dropout  experts.Dropout
+	Training bool // any span may be kept, so that the model also works where TidySpans is not known
 }
 
 // Scored holds one window's scores. The axes named "all" run over the recalled mentions, then the kept spans.
@@ -117,14 +118,10 @@ type Scored struct {
 func (m *Model) Score(s *tensor.Scope, w Window, hidden tensor.Tensor, extras Extras) Scored {
 	var out Scored
 	out.Band = s.Adopt(m.scorer.Mentions(s.Lend(hidden), extras.Dropout))
-	band := s.Lend(out.Band)
-
-	best, err := experts.Prune(band, int(float32(m.config.Head.TopLambda)*float32(len(w.IDs))))
-	tensor.Check(err)
-	out.Spans = append(best, extras.Spans...)
+	out.Spans = append(m.prune(s, w, out.Band, extras.Training), extras.Spans...)
 	slices.SortFunc(out.Spans, func(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) })
 	out.Spans = slices.Compact(out.Spans)
-	out.Mentions = s.Adopt(experts.Select(band, out.Spans))
+	out.Mentions = s.Adopt(experts.Select(s.Lend(out.Band), out.Spans))
 
 	spans := out.Spans
 	if len(extras.Recalled) > 0 {
@@ -150,6 +147,18 @@ func (m *Model) Score(s *tensor.Scope, w Window, hidden tensor.Tensor, extras Ex
 		out.Expert = s.Borrow(pairs.Expert, "f_a^t")
 	}
 	return out
+}
+
+// prune keeps the best top_lambda × n spans. The product is taken in float32, as the reference does.
+func (m *Model) prune(s *tensor.Scope, w Window, band tensor.Tensor, training bool) []experts.Span {
+	keep := int(float32(m.config.Head.TopLambda) * float32(len(w.IDs)))
+	if m.config.Own.TidySpans && !training {
+		tidy, count := w.tidySpans(m.config.Head.MaxSpanLength)
+		band, keep = s.Where(tensor.Of(s, band.Device(), tidy, band.Shape()...), band, tensor.NegativeInfinity), min(keep, count)
+	}
+	best, err := experts.Prune(s.Lend(band), keep)
+	tensor.Check(err)
+	return best
 }
 
 // prepend puts recalled mentions in front of a window's spans, each as a span over two more rows of hidden.

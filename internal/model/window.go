@@ -89,7 +89,7 @@ func (w Window) cut(from, room int) int {
 	afterWord := 0
 	for to := full; to > from+room/2; to-- {
 		if word := w.Words[to-1]; word != NoWord && word != w.Words[to] {
-			if strings.Trim(w.Text[word], ".!?。") == "" {
+			if w.endsSentence(word) {
 				return to
 			}
 			afterWord = cmp.Or(afterWord, to)

@@ -79,10 +79,15 @@ func (s *Scope) SumOfSquares(x Tensor) Tensor {
 // It is x − log softmax(x) at the row's maximum: libtorch's logsumexp takes a slow path for each masked element.
 func (s *Scope) LogSumExp(x Tensor) Tensor {
 	return s.Within(func(s *Scope) Tensor {
-		_, places := s.Max(s.Detach(x))
-		top := s.Unsqueeze(places, 1)
+		rowStarts, width := make([]int, x.Len()), x.Shape()[1]
+		for row := range rowStarts {
+			rowStarts[row] = row * width
+		}
+		_, columns := s.Max(s.Detach(x))
+		places := s.Add(columns, Of(s, x.Device(), rowStarts))
+		top := func(y Tensor) Tensor { return s.IndexSelect(s.Reshape(y, y.Count()), places) } // Gather would keep y for its gradient.
 		logShares := s.op(func(out *libtch.Ctensor) { libtch.AtgLogSoftmax(out, x.c, 1, int32(x.DType())) })
-		return s.Select(s.Sub(s.Gather(x, 1, top), s.Gather(logShares, 1, top)), 1, 0)
+		return s.Sub(top(x), top(logShares))
 	})
 }
 

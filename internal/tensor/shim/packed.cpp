@@ -4,6 +4,8 @@
 
 #include <ATen/Context.h>
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/addcmul.h>
 #include <ATen/ops/quantize_per_channel.h>
 #include <ATen/ops/zeros_like.h>
 
@@ -19,6 +21,14 @@ struct Packed {
 c10::IValue call(const char *name, std::vector<c10::IValue> stack) {
   c10::Dispatcher::singleton().findSchemaOrThrow(name, "").callBoxed(&stack);
   return stack[0];
+}
+
+// libtorch gives all rows one scale, and a few tokens have values that would leave the others no bits. So each row
+// is brought to the same range first.
+at::Tensor int8_linear(const at::Tensor &rows, const Packed &layer) {
+  auto scales = rows.amax(1, true).maximum(rows.amin(1, true).neg()).clamp_min(1e-12);
+  auto result = call("quantized::linear_dynamic", {rows * scales.reciprocal(), layer.weight, /*reduce_range=*/true}).toTensor();
+  return at::addcmul_out(result, layer.bias, result, scales);
 }
 
 // MKL tunes the layout for this many rows, and multiplies any number with it.
@@ -41,7 +51,7 @@ char *shim_pack(void **packed, void *weight, void *bias, int int8) {
     if (int8) {
       auto scales = w.abs().amax(1).clamp_min(1e-12).div(127).to(at::kDouble);
       auto quantized = at::quantize_per_channel(w, scales, at::zeros_like(scales, at::kLong), 0, at::kQInt8);
-      layer.weight = call("quantized::linear_prepack", {quantized, layer.bias});
+      layer.weight = call("quantized::linear_prepack", {quantized, c10::IValue()});
     } else {
       layer.weight = call("mkl::_mkl_reorder_linear_weight", {w, typical_rows});
     }
@@ -53,9 +63,8 @@ char *shim_packed_linear(void **out, void *x, void *packed) {
   return guard([&] {
     auto &layer = *static_cast<Packed *>(packed);
     auto &rows = unwrap(x);
-    auto result = layer.int8 ? call("quantized::linear_dynamic", {rows, layer.weight, /*reduce_range=*/true})
-                             : call("mkl::_mkl_linear", {rows, layer.weight, layer.shape, layer.bias, rows.size(0)});
-    *out = wrap(result.toTensor());
+    *out = wrap(layer.int8 ? int8_linear(rows, layer)
+                           : call("mkl::_mkl_linear", {rows, layer.weight, layer.shape, layer.bias, rows.size(0)}).toTensor());
   });
 }
 
