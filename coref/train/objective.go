@@ -48,11 +48,11 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 
 // loss is that of one example.
 func (c Config) loss(s *tensor.Scope, m *model.Model, e example, hidden tensor.Tensor, dropout experts.Dropout) tensor.Tensor {
-	truth, extras := e.mentions(), model.Extras{Dropout: dropout, Training: true}
+	truth, encoded := e.mentions(), model.Encoded{Window: e.window, Hidden: hidden}
 	if c.GoldSpans {
-		extras.Spans = truth
+		encoded.Forced = truth
 	}
-	scored := m.Score(s, e.window, hidden, extras)
+	scored := m.Score(s, model.Mode{Training: true, Dropout: dropout}, encoded)[0]
 	terms := e.lossTerms(s, scored)
 	total := s.Borrow(terms.Coref, "L_COREF")
 	if c.ExpertLoss {

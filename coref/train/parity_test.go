@@ -95,7 +95,7 @@ func checkScores(t *testing.T, s *tensor.Scope, m *model.Model, want expected, e
 	hidden := m.Encode(t.Context(), s, []model.Window{e.window}, encoder.Pass{})[0]
 	assert.InDeltaSlice(t, slices.Concat(want.Hidden...), tensor.Values[float32](s, s.Narrow(hidden, 1, 0, 4)), hiddenTolerance, want.Key)
 
-	scored := m.Score(s, e.window, hidden, model.Extras{})
+	scored := m.Score(s, model.Mode{}, model.Encoded{Window: e.window, Hidden: hidden})[0]
 	k := len(want.Spans)
 	require.Len(t, scored.Spans, k, want.Key)
 	assert.InDeltaSlice(t, want.MentionScores, tensor.Values[float32](s, scored.Mentions), scoreTolerance, want.Key)

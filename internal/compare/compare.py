@@ -112,7 +112,7 @@ def compare_export(model: str, docs: list[Json]) -> Json:
     """Loads an export with the very lines that the command prints, and compares it with the original."""
     if (known := Path(model, "expected.jsonl")).exists():  # A tiny model finds little in other texts than these.
         docs = docs + [{key: doc[key] for key in ("doc_key", "tokens")} for doc in map(json.loads, known.read_bytes().splitlines())]
-    tally = Tally()
+    tally, name = Tally(), Path(model).name
     with tempfile.TemporaryDirectory() as folder:
         scope: dict[str, Any] = {}
         exec(programs.export(model, Path(folder)), scope)  # noqa: S102
@@ -120,6 +120,9 @@ def compare_export(model: str, docs: list[Json]) -> Json:
         resolver.enable_progress_bar, config = False, resolver.model.config
         limit = resolver.max_doc_len or (config.max_position_embeddings - 2 if isinstance(resolver.collator, PadCollator) else 4096)
         docs = [doc for doc in docs if len(resolver.tokenizer(doc["tokens"], is_split_into_words=True)["input_ids"]) <= limit]
+        if config.lingmess.pop("tidy_spans", False):  # fastcoref has no such rule, so compare without it, as `export` advises.
+            path, model = Path(folder, "config.json"), folder
+            path.write_text(json.dumps(json.loads(path.read_text()) | {"lingmess": config.lingmess}))
         quotes = str.maketrans("‘’“”", "''\"\"") if "straight_quotes" in config.lingmess else {}
 
         for doc, stages, clusters in zip(docs, programs.pipe([programs.DRIVER, "trace", model], docs), programs.clusters(model, docs)):
@@ -129,9 +132,9 @@ def compare_export(model: str, docs: list[Json]) -> Json:
             require(want["subword_clusters"] == [list(map(list, cluster)) for cluster in predicted], doc, "predict differs from the trace")
             tally.add_stages(want, stages)
             tally.add_clusters(want, clusters)
-    require(tally.entities, {"doc_key": model}, "there are no clusters")
+    require(tally.entities, {"doc_key": name}, "there are no clusters")
     return {
-        "": f"`{Path(model).name}`",
+        "": f"`{name}`",
         "Texts": len(docs),
         "Entities (mentions), all equal": f"{tally.entities:,} ({tally.mentions:,})",
         "Mentions set aside": tally.set_aside,

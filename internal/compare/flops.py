@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -44,14 +45,16 @@ class Work:
 
 
 def matrix_rate() -> float:
-    """Float32 operations a second: the best of ten 1024 × 1024 × 4096 products on each of MKL and oneDNN."""
-    x, weight = torch.randn(1024, 1024), torch.randn(4096, 1024)
-    inputs = [(x, weight)]
+    """Float32 operations a second: the best of thirty 1024 × 768 × 3072 products by each kernel that PyTorch has."""
+    x, weight = torch.randn(1024, 768), torch.randn(3072, 768)
+    products = [partial(torch.nn.functional.linear, x, weight)]
     if torch.backends.mkldnn.is_available():
-        inputs.append((x.to_mkldnn(), torch.ops.mkldnn._reorder_linear_weight(weight, len(x))))
+        products.append(partial(torch.nn.functional.linear, x.to_mkldnn(), torch.ops.mkldnn._reorder_linear_weight(weight, len(x))))
+    if torch.backends.mkl.is_available():
+        products.append(partial(torch.ops.mkl._mkl_linear, x, torch.ops.mkl._mkl_reorder_linear_weight(weight, len(x)), weight, None, len(x)))
     fastest = float("inf")
-    for pair in inputs * 10:
+    for product in products * 30:
         start = time.perf_counter()
-        torch.nn.functional.linear(*pair)
+        product()
         fastest = min(fastest, time.perf_counter() - start)
     return 2 * len(x) * weight.numel() / fastest

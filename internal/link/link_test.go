@@ -75,7 +75,7 @@ func TestMemoryIsBoundedAndKeepsWhoMatters(t *testing.T) {
 			require.Equal(t, "Emma", m.mentions[0].text, "after window %d", window)
 		}
 	}
-	_, recalled := m.recall()
+	recalled := m.spans()
 	assert.Equal(t, len(spans)-1, recalled[len(recalled)-1], "the latest mention is carried")
 }
 

@@ -39,11 +39,18 @@ type remembered struct {
 
 type entityFacts struct{ mentions, lastWord int }
 
-func (m *memory) recall() (recalled []model.Recalled, spans []int) {
+func (m *memory) recalled() (recalled []model.Recalled) {
 	for _, mention := range m.mentions {
-		recalled, spans = append(recalled, mention.Recalled), append(spans, mention.span)
+		recalled = append(recalled, mention.Recalled)
 	}
-	return recalled, spans
+	return recalled
+}
+
+func (m *memory) spans() (spans []int) {
+	for _, mention := range m.mentions {
+		spans = append(spans, mention.span)
+	}
+	return spans
 }
 
 // update takes in spans[start:], whose words are given, and forgets what there is no room for.

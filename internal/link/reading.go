@@ -83,16 +83,21 @@ func Advance(ctx context.Context, s *tensor.Scope, m *model.Model, pass encoder.
 	}
 	s.Do(func(s *tensor.Scope) {
 		s.RecordGradients(false)
+		var encoded []model.Encoded
 		for i, hidden := range m.Encode(ctx, s, windows, pass) {
+			encoded = append(encoded, model.Encoded{Window: windows[i], Hidden: hidden, Recalled: readings[i].memory.recalled()})
+		}
+		tensor.Check(ctx.Err())
+		for i, scored := range m.Score(s, model.Mode{}, encoded...) {
 			tensor.Check(ctx.Err())
-			s.Do(func(s *tensor.Scope) { readings[i].read(s, m, windows[i], hidden) })
+			s.Do(func(s *tensor.Scope) { readings[i].read(s, encoded[i], scored) })
 		}
 	})
 }
 
-func (r *Reading) read(s *tensor.Scope, m *model.Model, w model.Window, hidden tensor.Tensor) {
-	recalled, indices := r.memory.recall() // indices maps the scores' axis to r.Spans
-	scored := m.Score(s, w, hidden, model.Extras{Recalled: recalled})
+func (r *Reading) read(s *tensor.Scope, encoded model.Encoded, scored model.Scored) {
+	w, hidden, recalled := encoded.Window, encoded.Hidden, encoded.Recalled
+	indices := r.memory.spans() // maps the scores' axis to r.Spans
 	if len(scored.Spans) == 0 {
 		return
 	}

@@ -62,7 +62,7 @@ func (f *Folder) Save(dir string, contents Contents) error {
 	})
 }
 
-// fileTensors undoes the stacking of parameters. Values are copied one tensor at a time, as they are written.
+// fileTensors undoes the stacking of parameters. A GPU's values are copied one tensor at a time, as they are written.
 func fileTensors(variables []tensor.Variable) (tensors []weights.Tensor) {
 	for _, variable := range variables {
 		names := tensor.PartNames(variable.Name)
@@ -74,7 +74,11 @@ func fileTensors(variables []tensor.Variable) (tensors []weights.Tensor) {
 		for i, name := range names {
 			tensors = append(tensors, weights.Tensor{Name: name, Shape: shape, Data: func() (values []float32, err error) {
 				err = tensor.Run(func(s *tensor.Scope) {
-					values = tensor.Values[float32](s, s.Chunk(s.Detach(variable.Tensor), 0, len(names))[i])
+					if part := s.Chunk(s.Detach(variable.Tensor), 0, len(names))[i]; part.Device() == tensor.CPU {
+						values = tensor.Memory[float32](part) // The variable keeps it alive.
+					} else {
+						values = tensor.Values[float32](s, part)
+					}
 				})
 				return values, err
 			}})

@@ -55,7 +55,7 @@ func trace(ctx context.Context, name string) error {
 			hidden := m.Encode(ctx, s, windows, encoder.Pass{})[0]
 			out.IDs, out.Hidden = windows[0].IDs, tensor.Values[float32](s, hidden)
 			if folder.Config.HasHead {
-				out.addScores(s, m.Score(s, windows[0], hidden, model.Extras{}))
+				out.addScores(s, m.Score(s, model.Mode{}, model.Encoded{Window: windows[0], Hidden: hidden})[0])
 			}
 		})
 		return out, err

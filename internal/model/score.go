@@ -1,0 +1,147 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sugarme/gotch/ts"
+
+	"lingmess/categorize"
+	"lingmess/experts"
+	"lingmess/internal/tensor"
+)
+
+// Encoded is a window that is ready to be scored.
+type Encoded struct {
+	Window   Window
+	Hidden   tensor.Tensor  // [subwords, hidden]
+	Recalled []Recalled     // candidates for every span
+	Forced   []experts.Span // kept whatever they score
+}
+
+// Recalled is a mention from an earlier window, with all that is needed to score it as an antecedent.
+type Recalled struct {
+	Hidden []float32 // the encoder's output at its first subword, then at its last
+	Score  float32   // f_m
+	Words  []string
+}
+
+// Mode says how to score. The zero value predicts.
+type Mode struct {
+	Training bool // any span may be kept, so that the model also works where TidySpans is not known
+	Dropout  experts.Dropout
+}
+
+// Scored holds one window's scores. The axes named "all" run over the recalled mentions, then the kept spans.
+type Scored struct {
+	Band  tensor.Tensor     // f_m of every span: [subwords, max span length]
+	Spans []experts.Span    // the kept spans, in order
+	Words [][]string        // [all]
+	Types []categorize.Type // [all × all]
+
+	Mentions              tensor.Tensor // f_m: [all]
+	Shared, Expert, Total tensor.Tensor // f_a, f_a^T (none without experts) and F: [all, all]
+}
+
+// Score keeps the best spans of each window, and scores each span against those before it.
+//
+// The windows' pairs are scored as those of one text in which no span is a candidate for another window's. So each
+// scorer's weights are read once, however many short texts there are.
+func (m *Model) Score(s *tensor.Scope, mode Mode, windows ...Encoded) []Scored {
+	all := make([]Scored, len(windows))
+	var joint jointText
+	for i, w := range windows {
+		all[i] = m.keep(s, mode, w)
+		joint.add(s, w, all[i])
+	}
+	candidates := experts.Candidates{Spans: joint.spans, Mentions: s.Lend(s.Cat(0, joint.mentions...)), Types: diagonalTypes(all, len(joint.spans))}
+	pairs, err := m.scorer.Pairs(s.Lend(s.Cat(0, joint.hidden...)), candidates, mode.Dropout)
+	tensor.Check(err)
+	defer pairs.Drop()
+
+	start := 0
+	for i := range all {
+		k := len(all[i].Words)
+		own := func(scores *ts.Tensor) tensor.Tensor {
+			return s.Narrow(s.Narrow(s.Borrow(scores, "pair scores"), 0, start, k), 1, start, k)
+		}
+		all[i].Shared, all[i].Total = own(pairs.Shared), own(pairs.Total)
+		if pairs.Expert != nil {
+			all[i].Expert = own(pairs.Expert)
+		}
+		start += k
+	}
+	return all
+}
+
+// keep fills in all but the pair scores.
+func (m *Model) keep(s *tensor.Scope, mode Mode, w Encoded) (out Scored) {
+	out.Band = s.Adopt(m.scorer.Mentions(s.Lend(w.Hidden), mode.Dropout))
+	out.Spans = append(m.prune(s, w.Window, out.Band, mode.Training), w.Forced...)
+	slices.SortFunc(out.Spans, func(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) })
+	out.Spans = slices.Compact(out.Spans)
+
+	var recalledScores []float32
+	for _, r := range w.Recalled {
+		out.Words, recalledScores = append(out.Words, r.Words), append(recalledScores, r.Score)
+	}
+	for _, span := range out.Spans {
+		out.Words = append(out.Words, w.Window.wordsOf(span.First, span.Last))
+	}
+	out.Mentions = s.Cat(0, tensor.Of(s, out.Band.Device(), recalledScores), s.Adopt(experts.Select(s.Lend(out.Band), out.Spans)))
+	out.Types = m.categorizer.Pairs(out.Words)
+	for i := range out.Types[:len(w.Recalled)*len(out.Words)] { // Recalled mentions have their antecedents already.
+		out.Types[i] = categorize.None
+	}
+	return out
+}
+
+// prune keeps the best top_lambda × n spans. The product is taken in float32, as the reference does.
+func (m *Model) prune(s *tensor.Scope, w Window, band tensor.Tensor, training bool) []experts.Span {
+	keep := int(float32(m.config.Head.TopLambda) * float32(len(w.IDs)))
+	if m.config.Own.TidySpans && !training {
+		tidy, count := w.tidySpans(m.config.Head.MaxSpanLength)
+		band, keep = s.Where(tensor.Of(s, band.Device(), tidy, band.Shape()...), band, tensor.NegativeInfinity), min(keep, count)
+	}
+	best, err := experts.Prune(s.Lend(band), keep)
+	tensor.Check(err)
+	return best
+}
+
+// A jointText is windows laid end to end. A recalled mention is a span over two rows of its own.
+type jointText struct {
+	hidden, mentions []tensor.Tensor
+	rows             int
+	spans            []experts.Span
+}
+
+func (j *jointText) add(s *tensor.Scope, w Encoded, kept Scored) {
+	if len(w.Recalled) > 0 {
+		var vectors []float32
+		for _, r := range w.Recalled {
+			vectors, j.spans = append(vectors, r.Hidden...), append(j.spans, experts.Span{First: j.rows, Last: j.rows + 1})
+			j.rows += 2
+		}
+		j.hidden = append(j.hidden, tensor.Of(s, w.Hidden.Device(), vectors, 2*len(w.Recalled), w.Hidden.Shape()[1]))
+	}
+	for _, span := range kept.Spans {
+		j.spans = append(j.spans, experts.Span{First: j.rows + span.First, Last: j.rows + span.Last})
+	}
+	j.hidden, j.mentions, j.rows = append(j.hidden, w.Hidden), append(j.mentions, kept.Mentions), j.rows+w.Hidden.Len()
+}
+
+// diagonalTypes lays the windows' types along the diagonal of [spans × spans], with None elsewhere.
+func diagonalTypes(windows []Scored, spans int) []categorize.Type {
+	if len(windows) == 1 {
+		return windows[0].Types
+	}
+	types, start := slices.Repeat([]categorize.Type{categorize.None}, spans*spans), 0
+	for _, w := range windows {
+		k := len(w.Words)
+		for q := range k {
+			copy(types[(start+q)*spans+start:], w.Types[q*k:(q+1)*k])
+		}
+		start += k
+	}
+	return types
+}
