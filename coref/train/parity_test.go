@@ -101,7 +101,8 @@ func checkScores(t *testing.T, s *tensor.Scope, m *model.Model, want expected, e
 	assert.InDeltaSlice(t, want.MentionScores, tensor.Values[float32](s, scored.Mentions), scoreTolerance, want.Key)
 	total := tensor.Values[float32](s, scored.Total)
 	for q, span := range scored.Spans {
-		require.Equal(t, want.Spans[q], [2]int{span.First, span.Last}, want.Key)
+		got := [2]int{span.First, span.Last}
+		require.Equal(t, want.Spans[q], got, want.Key)
 		require.InDeltaSlice(t, want.PairScores[q], total[q*k:q*k+q], scoreTolerance, "%s: span %d", want.Key, q)
 		for c := range q {
 			if want.PairTypes != nil {
