@@ -20,7 +20,7 @@ import (
 
 // A console holds the standard streams. Results go to stdout; all else goes through its methods, from any goroutine.
 type console struct {
-	stdin          io.Reader
+	openStdin      func() io.Reader
 	stdout, stderr io.Writer
 
 	mutex    sync.Mutex
@@ -31,8 +31,26 @@ type console struct {
 	failures int
 }
 
-func newConsole(stdin io.Reader, stdout, stderr io.Writer) *console {
-	return &console{stdin: stdin, stdout: stdout, stderr: stderr, notes: map[string]corpus.Note{}}
+func newConsole(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *console {
+	c := &console{stdout: stdout, stderr: stderr, notes: map[string]corpus.Note{}}
+	c.openStdin = sync.OnceValue(func() io.Reader {
+		if isTerminal(stdin) {
+			c.say("Type a text, then Ctrl-D.")
+		}
+		return interruptible(ctx, stdin)
+	})
+	return c
+}
+
+// interruptible lets Ctrl-C end a read that is waiting.
+func interruptible(ctx context.Context, source io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(writer, source)
+		writer.CloseWithError(err)
+	}()
+	return reader
 }
 
 func isTerminal(stream any) bool {

@@ -39,10 +39,7 @@ func (c *console) read(paths []string) iter.Seq2[*corpus.Document, error] {
 		for _, path := range paths {
 			docs := corpus.Read(path, c.countNotes())
 			if path == "-" {
-				if isTerminal(c.stdin) {
-					c.say("Type a text, then Ctrl-D.")
-				}
-				docs = corpus.ReadFrom(c.stdin, "stdin", c.countNotes())
+				docs = corpus.ReadFrom(c.openStdin(), "stdin", c.countNotes())
 			}
 			for doc, err := range docs {
 				if !yield(doc, err) {

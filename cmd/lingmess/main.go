@@ -45,7 +45,7 @@ func main() {
 
 // run returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := newConsole(stdin, stdout, stderr)
+	c := newConsole(ctx, stdin, stdout, stderr)
 	answered := false // by --help or --version
 	parser := kong.Must(new(commands),
 		kong.Name("lingmess"),

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -131,4 +133,17 @@ func TestExportedModelsGiveTheSameAnswers(t *testing.T) {
 	assert.Contains(t, succeed(t, "", "export", "--model", sharedtest.Golden(), "--out", dir), "LingMessCoref")
 	assert.Equal(t, succeed(t, story, withGolden("resolve")...), succeed(t, story, "resolve", "--model", dir))
 	assert.Contains(t, lingmess(t, "", "export", "--model", sharedtest.Golden(), "--out", dir).stderr, "--overwrite")
+}
+
+func TestCtrlCEndsAWaitForStandardInput(t *testing.T) {
+	for _, args := range [][]string{{"convert"}, {"score", sharedtest.Sample(), "-"}, withGolden("explain"), withGolden("resolve")} {
+		ctx, cancel := context.WithCancel(t.Context())
+		stdin, typing := io.Pipe()
+		go func() {
+			_, _ = typing.Write([]byte("Mara")) // This returns once the command is reading.
+			cancel()
+		}()
+		assert.Equal(t, exitFailure, run(ctx, args, stdin, io.Discard, io.Discard), args)
+		require.NoError(t, typing.Close())
+	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	text := "Omar sold his boat to Priya. She painted it green."
+	text := "Maria opened the door. She was tired, so she went to bed."
 	if len(os.Args) > 1 {
 		text = os.Args[1]
 	}
