@@ -1,7 +1,6 @@
 package words
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -25,7 +24,7 @@ func Align(text string, tokens []string) ([]Word, bool) {
 				}
 				token, at = token[size:], at+size
 			case isBlank(found):
-				at += foundSize
+				at += max(foundSize, colourCodeLength(text[at:]))
 			default:
 				return nil, false
 			}
@@ -35,7 +34,7 @@ func Align(text string, tokens []string) ([]Word, bool) {
 		}
 		words[i] = Word{start, at}
 	}
-	if strings.TrimLeftFunc(text[at:], isBlank) != "" {
+	if skip(text, at, isBlank) < len(text) {
 		return nil, false
 	}
 	return words, true

@@ -9,21 +9,21 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Word is the bytes text[Start:End].
 type Word struct{ Start, End int }
 
 // Split returns the words of text, in order, in linear time. Any bytes are accepted.
-// What lies between words is white space, control characters and invisible format characters.
+// What lies between words is white space, control characters, terminal colour codes and invisible format characters.
 func Split(text string) []Word {
 	s := splitter{words: make([]Word, 0, len(text)/5)}
 	for at := 0; ; {
-		skipped := strings.IndexFunc(text[at:], func(r rune) bool { return !isSeparator(r) })
-		if skipped < 0 {
+		start := skip(text, at, isSeparator)
+		if start == len(text) {
 			return s.words
 		}
-		start := at + skipped
 		at = len(text)
 		if length := strings.IndexFunc(text[start:], isSeparator); length >= 0 {
 			at = start + length
@@ -31,6 +31,28 @@ func Split(text string) []Word {
 		s.read(text, start, at)
 		s.splitChunk()
 	}
+}
+
+// skip returns the first place from at that is neither blank nor in a colour code.
+func skip(text string, at int, blank func(rune) bool) int {
+	for at < len(text) {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if !blank(r) {
+			break
+		}
+		at += max(size, colourCodeLength(text[at:]))
+	}
+	return at
+}
+
+// colourCodeLength measures the code that text starts with, if any. Text saved from a terminal has them.
+func colourCodeLength(text string) int {
+	if rest, ok := strings.CutPrefix(text, "\x1b["); ok {
+		if rest = strings.TrimLeft(rest, "0123456789;"); rest != "" && (rest[0] == 'm' || rest[0] == 'K') {
+			return len(text) - len(rest) + 1
+		}
+	}
+	return 0
 }
 
 func isSeparator(r rune) bool {

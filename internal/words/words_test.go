@@ -80,9 +80,15 @@ func TestAlign(t *testing.T) {
 	}
 }
 
+func TestColourCodesAreInNoWord(t *testing.T) {
+	const text = "\x1b[1;32mNora\x1b[0m\x1b[K left.\x1b[m"
+	assert.Equal(t, []string{"Nora", "left", "."}, cut(text, words.Split(text)))
+	checkProperties(t, text)
+}
+
 func TestRandomTexts(t *testing.T) {
 	parts := append(strings.Fields(`a I he Ada U.S. Mr can n't 's 'll 5 km $ . ... , ! ' " ( ) ] - -- — / :// @ * … 東 。 😀 🇳 🏽`),
-		" ", " ", "\n", "\r\n", "\u00a0", "\x00", "\u0301", "\u200d", "\ufe0f", "\u00ad", "\ufeff", "\xff", "\xe2\x80")
+		" ", " ", "\n", "\r\n", "\u00a0", "\x00", "\u0301", "\u200d", "\ufe0f", "\u00ad", "\ufeff", "\xff", "\xe2\x80", "\x1b[0m", "\x1b[")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		var b strings.Builder
