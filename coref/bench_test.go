@@ -27,7 +27,7 @@ func reportRate(b *testing.B, words int) {
 	b.ReportMetric(float64(b.N*words)/b.Elapsed().Seconds(), "words/s")
 }
 
-// Run with -benchtime 5000x, growth-MiB shows that memory is flat.
+// growth-MiB levels off: compare -benchtime 1000x with 5000x.
 func BenchmarkPassage(b *testing.B) {
 	r := load(b, "builtin")
 	words, before := len(resolve(b, r, story).Words), sharedtest.ResidentMiB(b)
