@@ -35,6 +35,15 @@ type pool struct {
 // maxSplit bounds the batches that are in memory at once.
 const maxSplit = 4
 
+// equalParts is the most lanes, up to maxSplit, that cores divide into with none left over.
+func equalParts(cores int) int {
+	parts := maxSplit
+	for cores%parts != 0 {
+		parts--
+	}
+	return parts
+}
+
 type lanes struct {
 	all  []*lane
 	idle chan *lane
@@ -72,11 +81,8 @@ func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, e
 	}
 	cores := cmp.Or(o.threads, tensor.DefaultCores())
 	err := p.whole.start(devices, cores)
-	for parts := maxSplit; parts > 1 && err == nil && slices.Equal(devices, []tensor.Device{tensor.CPU}); parts-- {
-		if cores%parts == 0 {
-			err = p.split.start(slices.Repeat(devices, parts), cores)
-			break
-		}
+	if parts := equalParts(cores); err == nil && parts > 1 && slices.Equal(devices, []tensor.Device{tensor.CPU}) {
+		err = p.split.start(slices.Repeat(devices, parts), cores)
 	}
 	for _, l := range p.whole.all {
 		if err == nil && p.models[l.device] == nil {
