@@ -9,6 +9,7 @@ import (
 	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/coref/score"
+	"lingmess/internal/breakdown"
 	"lingmess/internal/probe"
 )
 
@@ -41,12 +42,11 @@ func (cmd *evalCommand) Run(ctx context.Context, c *console) (err error) {
 		return cmd.runProbe(ctx, c, r, set)
 	}
 
-	scorer := score.Scorer{DropSingletons: cmd.Singletons != nil && !*cmd.Singletons}
-	err = c.resolveAll(ctx, r, docs, func(i int, result *coref.Document) { scorer.Add(docs[i].Clusters, clustersOf(result)) })
-	if err != nil {
+	e := evaluation{scorer: score.Scorer{DropSingletons: cmd.Singletons != nil && !*cmd.Singletons}, pairs: breakdown.NewPairs()}
+	if err := c.resolveAll(ctx, r, docs, func(i int, result *coref.Document) { e.add(docs[i], result) }); err != nil {
 		return err
 	}
-	return c.printScores(score.Report{Result: scorer.Result(), Documents: len(docs)}, cmd.JSON)
+	return e.print(c, cmd.JSON)
 }
 
 func (c *console) readLabelled(path string) ([]*corpus.Document, error) {

@@ -40,13 +40,13 @@ func (cmd *scoreCommand) Run(c *console) error {
 	if report.PairedByOrder {
 		c.warn("the two sides have no key in common, so documents were paired in order")
 	}
-	return c.printScores(report, cmd.JSON)
-}
-
-func (c *console) printScores(report score.Report, asJSON bool) error {
-	if asJSON {
+	if cmd.JSON {
 		return c.printJSON(report)
 	}
+	return c.printTable(scoreTable(report))
+}
+
+func scoreTable(report score.Report) string {
 	table := plural(report.Documents, "document") + "\trecall\tprecision\tF1\t\n"
 	for _, row := range []struct {
 		name string
@@ -57,7 +57,7 @@ func (c *console) printScores(report score.Report, asJSON bool) error {
 	} {
 		table += scoreRow(row.name, row.PRF)
 	}
-	return c.printTable(table + fmt.Sprintf("CoNLL\t\t\t%.2f\t\n", 100*report.CoNLL))
+	return table + fmt.Sprintf("CoNLL\t\t\t%.2f\t\n", 100*report.CoNLL)
 }
 
 func scoreRow(name string, s score.PRF) string {

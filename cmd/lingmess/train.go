@@ -23,11 +23,13 @@ type trainCommand struct {
 	Exclude   []string `sep:"none" placeholder:"FIELD=TEXT" help:"Leave out the training documents whose JSON field contains this text. Repeatable."`
 	Out       string   `required:"" placeholder:"DIR" help:"The folder to write the model to."`
 	From      string   `default:"${from}" help:"An encoder or a coreference model: builtin, a folder, or owner/name on the hub."`
+	Teacher   string   `placeholder:"MODEL" help:"Label the training documents that have no labels, such as plain texts, with this model."`
 	Resume    bool     `help:"Go on from the checkpoint in --out, if there is one."`
 	Overwrite bool     `help:"Replace a model or checkpoint that is in --out."`
 
 	FFNNSize int   `group:"Model" name:"ffnn-size" placeholder:"N" help:"Width of each scorer. Default: 256 for encoders narrower than 768, else 1024."`
 	Experts  *bool `group:"Model" negatable:"" help:"Give each pair type its own scorer. On by default."`
+	Cues     bool  `group:"Model" help:"Also read letter case, span length, distance, shared words and speakers. Far better on a small corpus, but fastcoref cannot run the model."`
 	Window   int   `group:"Model" placeholder:"N" help:"Subwords read at once; longer documents are cut into windows. Default: 4096."`
 
 	Epochs           int      `group:"Optimiser" placeholder:"N" help:"Passes over the data. Default: 10, or as many as --max-steps takes."`
@@ -35,17 +37,20 @@ type trainCommand struct {
 	BatchTokens      int      `group:"Optimiser" default:"${batch_tokens}" help:"Subwords in one step, over all devices."`
 	LR               float64  `group:"Optimiser" name:"lr" placeholder:"RATE" help:"The encoder's peak rate. Default: 1e-4, 3e-5 or 1e-5, by its width."`
 	HeadLR           float64  `group:"Optimiser" name:"head-lr" default:"${head_lr}" help:"The head's peak rate."`
+	BilinearLR       float64  `group:"Optimiser" name:"bilinear-lr" placeholder:"RATE" help:"The peak rate of the head's square matrices. Default: the head's, times 16 over the ffnn size."`
 	Warmup           float64  `group:"Optimiser" default:"${warmup}" help:"Share of the steps over which the rates rise."`
 	WeightDecay      float64  `group:"Optimiser" default:"${weight_decay}" help:"AdamW's decay."`
 	Clip             float64  `group:"Optimiser" default:"${clip}" help:"Largest gradient norm; 0 for no clipping."`
+	Freeze           int      `group:"Optimiser" placeholder:"N" help:"Leave the encoder's embeddings and its N lowest layers as they are, to save time and memory."`
 	Dropout          float64  `group:"Optimiser" default:"${dropout}" help:"Dropout in the encoder and the head."`
 	HeadDropout      *float64 `group:"Optimiser" placeholder:"RATE" help:"Dropout in the head, if it is to differ."`
 	AttentionDropout float64  `group:"Optimiser" placeholder:"RATE" help:"Dropout on attention weights. Off by default: it rules out the fused kernel."`
 	Seed             uint64   `group:"Optimiser" placeholder:"N" help:"Fixes the head's first weights, the order of documents and dropout."`
 
-	ExpertLoss  bool    `group:"Loss" negatable:"" default:"${expert_loss}" help:"Train each scorer alone too, as the paper does. On by default."`
-	MentionLoss float64 `group:"Loss" default:"${mention_loss}" help:"Weight of a loss on the mention scores. The paper's is 0."`
-	GoldSpans   bool    `group:"Loss" negatable:"" default:"${gold_spans}" help:"Keep the true mentions whatever they score. On by default, off in the paper."`
+	ExpertLoss   bool    `group:"Loss" negatable:"" default:"${expert_loss}" help:"Train each scorer alone too, as the paper does. On by default."`
+	MentionLoss  float64 `group:"Loss" default:"${mention_loss}" help:"Weight of a loss on the mention scores. The paper's is 0."`
+	GoldSpans    bool    `group:"Loss" negatable:"" default:"${gold_spans}" help:"Keep the true mentions whatever they score. On by default, off in the paper."`
+	LengthWeight float64 `group:"Loss" placeholder:"POWER" help:"A document counts in its batch by its length to this power, from 0 (the default) to 1."`
 
 	hardwareFlags
 	Precision        string        `group:"Hardware" enum:"fp32,bf16" default:"fp32" help:"The encoder's arithmetic: fp32 or bf16."`
@@ -69,12 +74,14 @@ func trainDefaults() kong.Vars {
 
 func (*trainCommand) Help() string {
 	return examples("lingmess train --train train.jsonl --dev dev.jsonl --out my-model",
-		"lingmess train --train mine.conllu --from builtin --epochs 3 --out my-model")
+		"lingmess train --train mine.conllu --from builtin --epochs 3 --out my-model",
+		"lingmess train --train texts/ --teacher biu-nlp/lingmess-coref --from builtin --out my-model")
 }
 
 func (cmd *trainCommand) Run(ctx context.Context, c *console) (err error) {
 	config := cmd.config()
 	config.Logger, config.Download, config.Progress = c.logger(), c.download, trainingReporter(c)
+	config.Labelled = func(done, total int) { c.progress("labelling", "", int64(done), int64(total)) }
 	first := true
 	if mpi.Launched() {
 		var world *mpi.World
@@ -83,7 +90,7 @@ func (cmd *trainCommand) Run(ctx context.Context, c *console) (err error) {
 		}
 		defer func() { err = leaveRanks(c, world, err) }()
 		if first = world.Rank() == 0; !first {
-			config.Progress = nil
+			config.Progress, config.Labelled = nil, nil
 		}
 	}
 	if config.Train, err = c.readAll(cmd.Train...); err != nil {
@@ -113,12 +120,12 @@ func (cmd *trainCommand) Run(ctx context.Context, c *console) (err error) {
 
 func (cmd *trainCommand) config() train.Config {
 	return train.Config{
-		From: cmd.From, Out: cmd.Out, Resume: cmd.Resume, Overwrite: cmd.Overwrite,
-		FFNNSize: cmd.FFNNSize, Experts: cmd.Experts, Window: cmd.Window,
+		From: cmd.From, Teacher: cmd.Teacher, Out: cmd.Out, Resume: cmd.Resume, Overwrite: cmd.Overwrite,
+		FFNNSize: cmd.FFNNSize, Experts: cmd.Experts, Cues: cmd.Cues, Freeze: cmd.Freeze, Window: cmd.Window,
 		Epochs: cmd.Epochs, MaxSteps: cmd.MaxSteps, BatchTokens: cmd.BatchTokens, Seed: cmd.Seed,
-		LR: cmd.LR, HeadLR: cmd.HeadLR, Warmup: cmd.Warmup, WeightDecay: cmd.WeightDecay, Clip: cmd.Clip,
+		LR: cmd.LR, HeadLR: cmd.HeadLR, BilinearLR: cmd.BilinearLR, Warmup: cmd.Warmup, WeightDecay: cmd.WeightDecay, Clip: cmd.Clip,
 		EncoderDropout: cmd.Dropout, HeadDropout: *cmp.Or(cmd.HeadDropout, &cmd.Dropout), AttentionDropout: cmd.AttentionDropout,
-		ExpertLoss: cmd.ExpertLoss, MentionLoss: cmd.MentionLoss, GoldSpans: cmd.GoldSpans,
+		ExpertLoss: cmd.ExpertLoss, MentionLoss: cmd.MentionLoss, GoldSpans: cmd.GoldSpans, LengthWeight: cmd.LengthWeight,
 		Devices: cmd.Devices, Threads: cmd.Threads, BFloat16: cmd.Precision == "bf16",
 		MicroBatchTokens: cmd.MicroBatchTokens, Recompute: cmd.Recompute, CheckpointEvery: cmd.CheckpointEvery,
 	}

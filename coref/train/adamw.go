@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/sugarme/gotch"
 	"github.com/sugarme/gotch/nn"
 
 	"lingmess/internal/tensor"
@@ -23,9 +24,9 @@ type adamW struct {
 	moments          *nn.VarStore // owns them, under "adamw.mean." and "adamw.variance."
 }
 
-// load makes the moments of a store's parameters, from a checkpoint or, if saved is nil, as zeros.
-func (o *adamW) load(s *tensor.Scope, store *nn.VarStore, saved tensor.Weights) {
-	o.parameters, o.moments = tensor.Variables(store), nn.NewVarStore(store.Device())
+// load makes the moments of parameters, from a checkpoint or, if saved is nil, as zeros.
+func (o *adamW) load(s *tensor.Scope, parameters []tensor.Variable, device gotch.Device, saved tensor.Weights) {
+	o.parameters, o.moments = parameters, nn.NewVarStore(device)
 	params := tensor.Params{Scope: s, Path: o.moments.Root(), Weights: saved}.Sub("adamw")
 	for _, p := range o.parameters {
 		o.means = append(o.means, params.Sub("mean").New(p.Name, tensor.Normal{}, p.Shape()...))

@@ -42,6 +42,7 @@ func (c Config) settings() map[string]string {
 		"lr": c.LR, "head lr": c.HeadLR, "warm-up": c.Warmup, "weight decay": c.WeightDecay, "clip": c.Clip,
 		"encoder dropout": c.EncoderDropout, "attention dropout": c.AttentionDropout, "head dropout": c.HeadDropout,
 		"expert loss": c.ExpertLoss, "mention loss": c.MentionLoss, "gold spans": c.GoldSpans, "seed": c.Seed,
+		"bilinear lr": c.BilinearLR, "teacher": c.Teacher, "freeze": c.Freeze, "length weight": c.LengthWeight,
 	} {
 		settings[name] = fmt.Sprint(value)
 	}
@@ -51,7 +52,16 @@ func (c Config) settings() map[string]string {
 func digest(docs []*corpus.Document) string {
 	var chain [sha256.Size]byte
 	for _, doc := range docs {
+		if doc == nil { // It gets its error later.
+			continue
+		}
+		if doc.Tokens == nil {
+			chain = sha256.Sum256(append(chain[:], doc.Text...))
+		}
 		chain = sha256.Sum256(fmt.Appendf(chain[:], "%q %q %v", doc.Tokens, doc.Speakers, doc.Clusters))
+		if isPartial(doc) {
+			chain = sha256.Sum256(chain[:])
+		}
 	}
 	return fmt.Sprintf("%d documents (%x)", len(docs), chain[:6])
 }

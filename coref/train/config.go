@@ -16,6 +16,7 @@ import (
 type Config struct {
 	Train, Dev []*corpus.Document // labelled; Dev may be empty
 	From       string             // an encoder or a coreference model: "builtin", a folder, or owner/name on the hub
+	Teacher    string             // a model, named as From is, to label those of Train that have no labels
 	Out        string             // the folder to write
 	Resume     bool               // go on from Out's checkpoint, if it has one
 	Overwrite  bool               // replace a model or checkpoint that is in Out
@@ -23,6 +24,7 @@ type Config struct {
 	// The head's shape. A coreference model keeps its own, and it is an error to ask for another.
 	FFNNSize int   // 0: 256 for an encoder narrower than 768, else 1024
 	Experts  *bool // nil: with experts
+	Cues     bool  // also read letter case, span length, distance, shared words and speakers; fastcoref cannot
 
 	Epochs      int // 0: as many as MaxSteps takes, or 10 without it
 	MaxSteps    int // 0: no limit
@@ -31,16 +33,20 @@ type Config struct {
 
 	LR          float64 // the encoder's peak rate; 0: 1e-4, 3e-5 or 1e-5 for widths below 768, below 1024, and above
 	HeadLR      float64
+	BilinearLR  float64 // that of the head's square matrices; 0: HeadLR × 16 / FFNNSize, at most HeadLR
 	Warmup      float64 // the share of the steps over which the rates rise; they then fall linearly to 0
 	WeightDecay float64
 	Clip        float64 // the largest norm of a gradient; 0: no clipping
+	Freeze      int     // if positive, leave the encoder's embeddings and this many of its lowest layers as they are
 
 	EncoderDropout, AttentionDropout, HeadDropout float64
 
 	ExpertLoss  bool    // add L_EXPERTS to L_COREF, as the paper does
 	MentionLoss float64 // the weight of a loss on the mention scores; the paper has none
 	GoldSpans   bool    // keep the true mentions too, whatever they score; the paper does not
-	Seed        uint64
+	// LengthWeight makes a document count in its batch by its length to this power: 0 is the paper's, 1 is by the word.
+	LengthWeight float64
+	Seed         uint64
 
 	Devices          string         // such as "cuda:0,cuda:1"; "": a GPU if there is one, else the CPU
 	Threads          int            // cores for the CPU devices to share; 0: all
@@ -51,6 +57,7 @@ type Config struct {
 
 	CheckpointEvery time.Duration // besides after each epoch, and on stopping
 	Progress        func(Progress)
+	Labelled        func(done, total int)                // by the teacher, in documents
 	Download        func(file string, done, total int64) // in bytes
 	Logger          *slog.Logger                         // for warnings; nil is silent
 }
@@ -102,10 +109,11 @@ func (c Config) check() error {
 		{"ffnn size", float64(c.FFNNSize), 0, unbounded}, {"epochs", float64(c.Epochs), 0, unbounded},
 		{"max steps", float64(c.MaxSteps), 0, unbounded}, {"batch tokens", float64(c.BatchTokens), 1, unbounded},
 		{"micro-batch tokens", float64(c.MicroBatchTokens), 1, unbounded}, {"threads", float64(c.Threads), 0, unbounded},
-		{"lr", c.LR, 0, unbounded}, {"head lr", c.HeadLR, 0, unbounded}, {"warm-up", c.Warmup, 0, 1},
+		{"lr", c.LR, 0, unbounded}, {"head lr", c.HeadLR, 0, unbounded}, {"bilinear lr", c.BilinearLR, 0, unbounded},
+		{"warm-up", c.Warmup, 0, 1},
 		{"weight decay", c.WeightDecay, 0, unbounded}, {"clip", c.Clip, 0, unbounded}, {"mention loss", c.MentionLoss, 0, unbounded},
 		{"encoder dropout", c.EncoderDropout, 0, belowOne}, {"attention dropout", c.AttentionDropout, 0, belowOne},
-		{"head dropout", c.HeadDropout, 0, belowOne},
+		{"head dropout", c.HeadDropout, 0, belowOne}, {"freeze", float64(c.Freeze), 0, unbounded}, {"length weight", c.LengthWeight, 0, 1},
 	} {
 		if !(setting.value >= setting.low && setting.value <= setting.high) {
 			return fmt.Errorf("%w: %s cannot be %v", ErrConfig, setting.name, setting.value)
@@ -123,6 +131,10 @@ func defaultFFNNSize(hidden int) int {
 	}
 	return 1024
 }
+
+// defaultBilinearLR is far below the head's. AdamW moves every entry of W by about the rate, and so x·Wy by the rate
+// times the square of the width: at the head's own rate, one step can swing a score by 20.
+func defaultBilinearLR(headLR float64, ffnn int) float64 { return headLR * min(1, 16/float64(ffnn)) }
 
 func defaultLR(hidden int) float64 {
 	switch {

@@ -19,6 +19,7 @@ type example struct {
 	id       int
 	window   model.Window
 	entities map[experts.Span]int // of its true mentions, in subwords
+	partial  bool                 // it has other mentions too, which are not labelled
 }
 
 func (e example) length() int { return len(e.window.IDs) }
@@ -39,7 +40,7 @@ func prepare(ctx context.Context, folder *model.Folder, doc *corpus.Document, wi
 		return nil, errors.New("a document is nil")
 	}
 	fail := func(format string, args ...any) error {
-		return fmt.Errorf("%s: %s", cmp.Or(doc.Place, "document "+doc.Key), fmt.Sprintf(format, args...))
+		return fmt.Errorf("%s: %s", placeOf(doc), fmt.Sprintf(format, args...))
 	}
 	if doc.Clusters == nil {
 		return nil, fail("the document has no clusters to learn from or to score")
@@ -66,7 +67,7 @@ func makeExamples(ctx context.Context, folder *model.Folder, docs []*corpus.Docu
 		}
 		first := len(examples)
 		for _, w := range windows {
-			examples = append(examples, example{id: len(examples), window: w, entities: map[experts.Span]int{}})
+			examples = append(examples, example{id: len(examples), window: w, entities: map[experts.Span]int{}, partial: isPartial(doc)})
 		}
 		label(examples[first:], doc, folder.Config.Head.MaxSpanLength, lost)
 	}
@@ -118,6 +119,9 @@ func label(examples []example, doc *corpus.Document, maxLength int, lost map[str
 func marksSingletons(docs []*corpus.Document) bool {
 	clusters, singletons := 0, 0
 	for _, doc := range docs {
+		if doc == nil || isPartial(doc) {
+			continue
+		}
 		for _, cluster := range doc.Clusters {
 			clusters++
 			if len(cluster) == 1 {

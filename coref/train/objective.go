@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"math"
 
 	"lingmess/experts"
 	"lingmess/internal/encoder"
@@ -10,7 +11,15 @@ import (
 	"lingmess/loss"
 )
 
-// backward leaves in m the gradient of the mean loss over share, and returns the sum of the losses.
+// weigh says how much examples count in the mean over their batch.
+func (c Config) weigh(examples ...example) (weight float64) {
+	for _, e := range examples {
+		weight += math.Pow(float64(e.length()), c.LengthWeight)
+	}
+	return weight
+}
+
+// backward leaves in m the gradient of the mean loss over share, and returns the weighted sum of the losses.
 func (c Config) backward(ctx context.Context, m *model.Model, share []example, step int) (sum float64, err error) {
 	// Masks follow from the step and the example, so they are the same after resuming.
 	dropout := func(rate float64, place int, e example) tensor.Dropout {
@@ -28,15 +37,16 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 				AttentionDropout: dropout(c.AttentionDropout, 1, examples[0]),
 				BFloat16:         c.BFloat16,
 				Recompute:        c.Recompute,
+				Fixed:            c.Freeze,
 			})
 			losses := make([]tensor.Tensor, len(examples))
 			for i, e := range examples {
 				losses[i] = s.Within(func(s *tensor.Scope) tensor.Tensor {
-					return c.loss(s, m, e, hidden[i], experts.Dropout(dropout(c.HeadDropout, 2, e)))
+					return s.Scale(c.loss(s, m, e, hidden[i], experts.Dropout(dropout(c.HeadDropout, 2, e))), c.weigh(e))
 				})
 			}
 			total := s.Add(losses[0], losses[1:]...)
-			s.Backward(s.Scale(total, 1/float64(len(share))))
+			s.Backward(s.Scale(total, 1/c.weigh(share...)))
 			sum += s.Item(total)
 		})
 		if err != nil {
@@ -49,7 +59,7 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 // loss is that of one example.
 func (c Config) loss(s *tensor.Scope, m *model.Model, e example, hidden tensor.Tensor, dropout experts.Dropout) tensor.Tensor {
 	truth, encoded := e.mentions(), model.Encoded{Window: e.window, Hidden: hidden}
-	if c.GoldSpans {
+	if c.GoldSpans || e.partial {
 		encoded.Forced = truth
 	}
 	scored := m.Score(s, model.Mode{Training: true, Dropout: dropout}, encoded)[0]
@@ -59,7 +69,7 @@ func (c Config) loss(s *tensor.Scope, m *model.Model, e example, hidden tensor.T
 		total = s.Borrow(terms.Total, "L")
 	}
 
-	if c.MentionLoss > 0 {
+	if c.MentionLoss > 0 && !e.partial {
 		spans := make([][2]int, len(truth))
 		for i, span := range truth {
 			spans[i] = [2]int{span.First, span.Last}
@@ -78,7 +88,11 @@ func (e example) lossTerms(s *tensor.Scope, scored model.Scored) *loss.Terms {
 			labels.Entities[i] = entity
 		}
 	}
-	scores := loss.Scores{Mentions: s.Lend(scored.Mentions), Shared: s.Lend(scored.Shared), Expert: s.Lend(scored.Expert)}
+	mentions := scored.Mentions
+	if e.partial { // It cannot teach what a mention is.
+		labels, mentions = e.maskUnknown(scored, labels), s.Detach(mentions)
+	}
+	scores := loss.Scores{Mentions: s.Lend(mentions), Shared: s.Lend(scored.Shared), Expert: s.Lend(scored.Expert)}
 	terms, err := loss.Compute(scores, []loss.Labels{labels})
 	tensor.Check(err)
 	s.Defer(terms.Drop)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sugarme/gotch/nn"
 
+	"lingmess/internal/curves"
 	"lingmess/internal/model"
 	"lingmess/internal/tensor"
 	"lingmess/parallel"
@@ -44,31 +45,37 @@ func (t *trainer) start(ctx context.Context) error {
 	if err := t.shapeModel(); err != nil {
 		return err
 	}
-	if err := t.prepareData(ctx); err != nil {
-		return err
-	}
-	t.folder.Config.Own.Singletons = t.MentionLoss > 0 && marksSingletons(t.Train)
-	t.warnOfIdleDevices(len(devices))
-
 	t.state.Settings = t.settings()
 	var moments tensor.Weights
 	if resuming {
-		if t.state, err = readState(t.folder, t.settings()); err != nil {
+		if t.state, err = readState(t.folder, t.state.Settings); err != nil {
+			return err
+		}
+		if t.curves, err = curves.Read(t.Out, t.state.Step); err != nil {
 			return err
 		}
 		moments = t.folder.Weights
 	}
+	if err := t.prepareData(ctx, resuming); err != nil {
+		return err
+	}
+	t.warnOfIdleDevices(len(devices))
+
 	build := func(store *nn.VarStore) (*model.Model, error) { return t.folder.Build(store, t.Seed) }
 	if t.replicas, err = parallel.NewReplicas(devices, build, parallel.WithThreads(t.Threads), parallel.WithGroup(t.Group)); err != nil {
 		return err
 	}
-	if err := t.onLead(func(s *tensor.Scope) { t.optimizer.load(s, t.replicas.Store(0), moments) }); err != nil {
+	learning := slices.DeleteFunc(t.weights(), func(p tensor.Variable) bool { return t.folder.Config.Below(t.Freeze, p.Name) })
+	if err := t.onLead(func(s *tensor.Scope) { t.optimizer.load(s, learning, t.replicas.Store(0).Device(), moments) }); err != nil {
 		return err
 	}
 	if resuming || t.rank > 0 {
 		return nil
 	}
-	return t.claimOut()
+	if err := t.claimOut(); err != nil {
+		return err
+	}
+	return t.saveTaught()
 }
 
 // shapeModel gives a bare encoder its head, and fills in the settings that depend on the model.
@@ -78,6 +85,15 @@ func (t *trainer) shapeModel() (err error) {
 		c.Head.FFNN = cmp.Or(t.FFNNSize, defaultFFNNSize(c.Encoder.Hidden))
 		c.Experts = t.Experts == nil || *t.Experts
 		c.Own.StraightQuotes, c.Own.TidySpans = true, true
+		if t.Cues {
+			c.UseCues()
+		}
+	}
+	if t.Cues && !c.Own.Cues {
+		return fmt.Errorf("%w: the head of %s is fixed, and has no cues; start from an encoder for them", ErrConfig, t.folder.Name)
+	}
+	if t.Freeze > c.Encoder.Layers {
+		return fmt.Errorf("%w: cannot freeze %d layers, as %s has %d", ErrConfig, t.Freeze, t.folder.Name, c.Encoder.Layers)
 	}
 	if cmp.Or(t.FFNNSize, c.Head.FFNN) != c.Head.FFNN || t.Experts != nil && *t.Experts != c.Experts {
 		return fmt.Errorf("%w: the head of %s is fixed, with ffnn size %d and experts %v; start from an encoder for another",
@@ -85,18 +101,14 @@ func (t *trainer) shapeModel() (err error) {
 	}
 	c.Head.Dropout = t.HeadDropout
 	t.LR = cmp.Or(t.LR, defaultLR(c.Encoder.Hidden))
+	t.BilinearLR = cmp.Or(t.BilinearLR, defaultBilinearLR(t.HeadLR, c.Head.FFNN))
 	if t.Window, err = c.Window(t.Window); err != nil {
 		return fmt.Errorf("%w: %w", ErrConfig, err)
 	}
 	return nil
 }
 
-func (t *trainer) prepareData(ctx context.Context) error {
-	examples, err := makeExamples(ctx, t.folder, t.Train, t.Window, t.Logger)
-	if err != nil {
-		return err
-	}
-	t.batches = plan(examples, t.Config)
+func (t *trainer) prepareData(ctx context.Context, resuming bool) error {
 	for _, doc := range t.Dev {
 		windows, err := prepare(ctx, t.folder, doc, t.Window)
 		if err != nil {
@@ -104,6 +116,15 @@ func (t *trainer) prepareData(ctx context.Context) error {
 		}
 		t.dev = append(t.dev, devDocument{windows, doc.Clusters})
 	}
+	if err := t.teach(ctx, resuming); err != nil {
+		return err
+	}
+	examples, err := makeExamples(ctx, t.folder, t.Train, t.Window, t.Logger)
+	if err != nil {
+		return err
+	}
+	t.batches = plan(examples, t.Config)
+	t.folder.Config.Own.Singletons = t.MentionLoss > 0 && marksSingletons(t.Train)
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"lingmess/coref/corpus"
 	"lingmess/coref/score"
+	"lingmess/internal/curves"
 	"lingmess/internal/encoder"
 	"lingmess/internal/link"
 	"lingmess/internal/model"
@@ -48,8 +49,10 @@ type trainer struct {
 	optimizer   adamW
 	batches     []batch
 	dev         []devDocument
+	taught      []*corpus.Document // those that the teacher labelled
 
 	state   state
+	curves  []curves.Point
 	unsaved bool // state is ahead of the checkpoint
 	torn    bool // an update failed half way, so the weights must not be saved
 }
@@ -108,15 +111,22 @@ func (t *trainer) step(ctx context.Context) (float64, error) {
 		}
 		t.torn = true
 		share := schedule(step, len(t.batches), t.Warmup)
-		t.optimizer.update(s, step, divisor, t.WeightDecay, func(parameter string) float64 {
-			if t.folder.Config.InEncoder(parameter) {
-				return share * t.LR
-			}
-			return share * t.HeadLR
-		})
+		t.optimizer.update(s, step, divisor, t.WeightDecay, func(parameter string) float64 { return share * t.peakRate(parameter) })
+		t.curves = append(t.curves, curves.Point{Step: step, Epoch: t.batches[step-1].epoch, Loss: loss, Rate: share})
 		t.state.Step, t.unsaved, t.torn = step, true, false
 	})
 	return loss, err
+}
+
+func (t *trainer) peakRate(parameter string) float64 {
+	switch {
+	case t.folder.Config.InEncoder(parameter):
+		return t.LR
+	case model.IsBilinear(parameter):
+		return t.BilinearLR
+	default:
+		return t.HeadLR
+	}
 }
 
 // gradients leaves the gradient of the next batch in the first replica, and returns the batch's mean loss.
@@ -133,7 +143,7 @@ func (t *trainer) gradients(ctx context.Context) (float64, error) {
 	}
 	sizes, sums := make([]float64, len(shares)), make([]float64, len(shares))
 	for i, share := range shares {
-		sizes[i] = float64(len(share))
+		sizes[i] = t.weigh(share...)
 	}
 	err = t.replicas.Gradients(ctx, sizes, func(ctx context.Context, i int, m *model.Model) (err error) {
 		sums[i], err = t.backward(ctx, m, shares[i], t.state.Step)
@@ -146,8 +156,11 @@ func (t *trainer) gradients(ctx context.Context) (float64, error) {
 	if err == nil && t.Group != nil {
 		err = t.Group.Sum(total)
 	}
-	return float64(total[0]) / float64(len(examples)), err
+	return float64(total[0]) / t.weigh(examples...), err
 }
+
+// weights are the first replica's.
+func (t *trainer) weights() []tensor.Variable { return tensor.Variables(t.replicas.Store(0)) }
 
 // onLead runs f on the first replica's thread, and then gives the others its weights. Nothing interrupts it.
 func (t *trainer) onLead(f func(s *tensor.Scope)) error {
@@ -166,6 +179,9 @@ func (t *trainer) endEpoch(ctx context.Context, loss float64) error {
 			return err
 		}
 		dev = &result
+		if last := len(t.curves) - 1; last >= 0 {
+			t.curves[last].Dev = dev
+		}
 	}
 	best := dev == nil || t.state.Best == nil || dev.CoNLL >= t.state.Best.CoNLL
 	if best {
@@ -174,7 +190,7 @@ func (t *trainer) endEpoch(ctx context.Context, loss float64) error {
 				return err
 			}
 		}
-		if err := t.folder.Save(t.Out, model.Contents{Variables: t.optimizer.parameters}); err != nil {
+		if err := t.folder.Save(t.Out, model.Contents{Variables: t.weights()}); err != nil {
 			return err
 		}
 		t.state.Best, t.state.BestStep = dev, t.state.Step
@@ -187,6 +203,7 @@ func (t *trainer) endEpoch(ctx context.Context, loss float64) error {
 }
 
 func (t *trainer) evaluate(ctx context.Context) (score.Result, error) {
+	singletons := t.folder.Config.Own.Singletons && marksSingletons(t.Dev)
 	responses := make([][][]corpus.Span, len(t.dev))
 	err := t.replicas.Run(ctx, func(ctx context.Context, replica int, m *model.Model) error {
 		return tensor.Run(func(s *tensor.Scope) {
@@ -195,7 +212,7 @@ func (t *trainer) evaluate(ctx context.Context) (score.Result, error) {
 				for reading.Unread() > 0 {
 					link.Advance(ctx, s, m, encoder.Pass{BFloat16: t.BFloat16}, reading)
 				}
-				responses[i] = reading.Clusters(t.folder.Config.Own.Singletons)
+				responses[i] = reading.Clusters(singletons)
 			}
 		})
 	})
@@ -214,7 +231,10 @@ func (t *trainer) checkpoint() error {
 	if err != nil {
 		return err
 	}
-	variables := slices.Concat(t.optimizer.parameters, tensor.Variables(t.optimizer.moments))
+	if err := curves.Write(t.Out, t.curves); err != nil { // First: a resumed run can drop points, but not make them.
+		return err
+	}
+	variables := slices.Concat(t.weights(), tensor.Variables(t.optimizer.moments))
 	err = t.folder.Save(t.checkpointDir(), model.Contents{Variables: variables, Metadata: metadata})
 	t.unsaved = err != nil
 	return err

@@ -82,5 +82,13 @@ func (c Config) check() error {
 // MaxSegment is the most subwords that can be encoded together.
 func (c Config) MaxSegment() int { return c.Positions - c.firstPosition }
 
+// LayerOf returns the layer that a parameter belongs to, from 0, or −1 for one of the embeddings.
+func (c Config) LayerOf(parameter string) (layer int) {
+	if _, err := fmt.Sscanf(parameter, c.names.layers+".%d", &layer); err != nil {
+		return -1
+	}
+	return layer
+}
+
 // Banded reports whether attention is local, so that a document is read whole and not in segments.
 func (c Config) Banded() bool { return c.reach != nil }

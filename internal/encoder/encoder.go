@@ -28,6 +28,8 @@ type Pass struct {
 	BFloat16         bool
 	// Recompute keeps only each layer's input, for the scope's Backward to run the layer again.
 	Recompute bool
+	// Fixed, if positive, takes no gradient through the embeddings and this many layers.
+	Fixed int
 }
 
 // New makes an encoder under Hugging Face's names for its weights.
@@ -51,12 +53,12 @@ func New(p tensor.Params, c Config) *Encoder {
 
 // Forward encodes segments that lie end to end in ids, each alone, and returns [tokens, hidden].
 func (e *Encoder) Forward(ctx context.Context, s *tensor.Scope, ids []int32, segments []int, pass Pass) tensor.Tensor {
-	x := e.run(s, tensor.Tensor{}, pass, func(s *tensor.Scope, _ tensor.Tensor) tensor.Tensor {
+	x := e.run(s, tensor.Tensor{}, pass, pass.Fixed > 0, func(s *tensor.Scope, _ tensor.Tensor) tensor.Tensor {
 		return s.Dropout(pass.Dropout.At(-1), e.embed(s, ids, segments))
 	})
 	for i, layer := range e.layers {
 		tensor.Check(ctx.Err())
-		x = e.run(s, x, pass, func(s *tensor.Scope, x tensor.Tensor) tensor.Tensor {
+		x = e.run(s, x, pass, i < pass.Fixed, func(s *tensor.Scope, x tensor.Tensor) tensor.Tensor {
 			return layer.forward(s, x, segments, pass.Dropout.At(i), pass.AttentionDropout.At(i))
 		})
 	}
@@ -64,14 +66,17 @@ func (e *Encoder) Forward(ctx context.Context, s *tensor.Scope, ids []int32, seg
 }
 
 // run applies one step to x, and frees what nothing needs any longer.
-func (e *Encoder) run(s *tensor.Scope, x tensor.Tensor, pass Pass, step tensor.Step) tensor.Tensor {
+func (e *Encoder) run(s *tensor.Scope, x tensor.Tensor, pass Pass, fixed bool, step tensor.Step) tensor.Tensor {
 	cast := func(s *tensor.Scope, x tensor.Tensor) tensor.Tensor {
 		if pass.BFloat16 {
 			s.Autocast()
 		}
+		if fixed {
+			s.RecordGradients(false)
+		}
 		return step(s, x)
 	}
-	if pass.Recompute {
+	if pass.Recompute && !fixed {
 		return s.Checkpoint(x, cast)
 	}
 	defer s.Free(x)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"lingmess/internal/cues"
 	"lingmess/internal/model"
 	"lingmess/internal/rewrite"
 )
@@ -70,7 +71,8 @@ func (m *memory) update(spans []Span, start int, words [][]string, hidden func(i
 		text := strings.Join(words[i], " ")
 		isName := rewrite.IsName(text)
 		pool = append(pool, &remembered{
-			Recalled: model.Recalled{Score: span.Score, Words: words[i]}, span: start + i, entity: span.entity, text: text,
+			Recalled: model.Recalled{Score: span.Score, Words: words[i], Place: cues.Span{First: span.First, Last: span.Last}},
+			span:     start + i, entity: span.entity, text: text,
 			is: [numKinds]bool{name: isName, description: !isName && !rewrite.IsPronoun(text), latest: linked || span.Score > 0},
 		})
 	}

@@ -54,6 +54,10 @@ type Own struct {
 	TidySpans bool `json:"tidy_spans,omitempty"`
 	// Singletons says that f_m > 0 was trained to mean "a mention", whether or not anything refers to it.
 	Singletons bool `json:"singletons,omitempty"`
+	// Cues adds the cue scorer to the head. Such a model keeps only tidy spans, in training too.
+	Cues bool `json:"cues,omitempty"`
+	// SegmentOverlap, if positive, makes segments end with sentences, and read this many subwords of the one before.
+	SegmentOverlap int `json:"segment_overlap,omitempty"`
 }
 
 func parseConfig(raw []byte) (c Config, err error) {
@@ -85,10 +89,23 @@ func parseConfig(raw []byte) (c Config, err error) {
 		c.Head.MaxSegment = c.Encoder.MaxSegment()
 	}
 	c.Head.MaxSegment = min(c.Head.MaxSegment, c.Encoder.MaxSegment())
+	if overlap := c.Own.SegmentOverlap; overlap < 0 || overlap > c.Head.MaxSegment/4 {
+		return c, fmt.Errorf("segment_overlap is %d; it can be from 0 to a quarter of the segment's %d subwords", overlap, c.Head.MaxSegment)
+	}
 	if c.HasHead {
 		err = c.Head.check()
 	}
 	return c, err
+}
+
+// UseCues gives a new head the cue scorer, and its encoder the short, overlapping segments that small ones read best.
+func (c *Config) UseCues() {
+	const segment = 320
+	c.Own.Cues = true
+	if !c.Encoder.Banded() {
+		c.Head.MaxSegment = min(c.Head.MaxSegment, segment)
+		c.Own.SegmentOverlap = c.Head.MaxSegment / 10
+	}
 }
 
 func (h Head) check() error {

@@ -6,7 +6,6 @@ package model
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sugarme/gotch/nn"
@@ -22,6 +21,7 @@ type Model struct {
 	config      Config
 	encoder     *encoder.Encoder
 	scorer      *experts.Scorer
+	cues        *cueScorer // or nil
 	categorizer *categorize.Categorizer
 }
 
@@ -37,13 +37,18 @@ func (f *Folder) Build(store *nn.VarStore, seed uint64) (*Model, error) {
 			Hidden: c.Encoder.Hidden, FFNN: c.Head.FFNN, MaxSpanLength: c.Head.MaxSpanLength,
 			LayerNormEps: c.Encoder.LayerNormEps, Experts: c.Experts,
 		}
+		params = tensor.Params{Scope: s, Path: store.Root(), Seed: seed}
 		var err error
 		if c.HasHead {
+			params.Weights = f.Weights
 			m.scorer, err = experts.Load(store.Root(), head, f.Weights)
 		} else {
 			m.scorer, err = experts.New(store.Root(), head, seed)
 		}
 		tensor.Check(err)
+		if c.Own.Cues {
+			m.cues = newCueScorer(params.Sub("cues"), c)
+		}
 	})
 	if err != nil {
 		return nil, fmt.Errorf("model %s: %w", f.Name, err)
@@ -54,6 +59,16 @@ func (f *Folder) Build(store *nn.VarStore, seed uint64) (*Model, error) {
 // InEncoder reports whether a parameter is the encoder's, and not the head's.
 func (c Config) InEncoder(parameter string) bool {
 	return strings.HasPrefix(parameter, c.Encoder.ModelType+".")
+}
+
+// IsBilinear reports whether a parameter of the head is the W of some product x·Wy.
+func IsBilinear(parameter string) bool {
+	return parameter == "mention_s2e_classifier.weight" || strings.HasPrefix(parameter, "antecedent_") && strings.Contains(parameter, "weight")
+}
+
+// Below reports whether a parameter is in the encoder's embeddings or its lowest layers. With no layers, none is.
+func (c Config) Below(layers int, parameter string) bool {
+	return c.InEncoder(parameter) && layers > 0 && c.Encoder.LayerOf(strings.TrimPrefix(parameter, c.Encoder.ModelType+".")) < layers
 }
 
 // Freeze converts the encoder's dense layers for fast products of a type. Such a model only predicts, and must be closed.
@@ -72,17 +87,20 @@ func (m *Model) Close() {
 
 // Encode returns each window's hidden states, [subwords, hidden], from one pass over them all.
 func (m *Model) Encode(ctx context.Context, s *tensor.Scope, windows []Window, pass encoder.Pass) []tensor.Tensor {
-	var ids []int32
-	var segments, lengths []int
-	for _, w := range windows {
-		ids, lengths = append(ids, w.IDs...), append(lengths, len(w.IDs))
-		segment := m.config.Head.MaxSegment
-		if m.config.readsWhole() {
-			segment = len(w.IDs)
-		}
-		for part := range slices.Chunk(w.IDs, segment) {
-			segments = append(segments, len(part))
+	segments := m.config.segments(windows)
+	x := m.encoder.Forward(ctx, s, segments.ids, segments.lengths, pass)
+	if len(segments.rows) < len(segments.ids) {
+		x = s.Rows(x, segments.rows)
+	}
+	lengths := make([]int, len(windows))
+	for i, w := range windows {
+		lengths[i] = len(w.IDs)
+	}
+	hidden := s.Split(x, 0, lengths...)
+	if m.cues != nil {
+		for i, w := range windows {
+			hidden[i] = m.cues.addShapes(s, w, hidden[i])
 		}
 	}
-	return s.Split(m.encoder.Forward(ctx, s, ids, segments, pass), 0, lengths...)
+	return hidden
 }

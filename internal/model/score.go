@@ -8,6 +8,7 @@ import (
 
 	"lingmess/categorize"
 	"lingmess/experts"
+	"lingmess/internal/cues"
 	"lingmess/internal/tensor"
 )
 
@@ -24,6 +25,7 @@ type Recalled struct {
 	Hidden []float32 // the encoder's output at its first subword, then at its last
 	Score  float32   // f_m
 	Words  []string
+	Place  cues.Span
 }
 
 // Mode says how to score. The zero value predicts.
@@ -54,8 +56,9 @@ func (m *Model) Score(s *tensor.Scope, mode Mode, windows ...Encoded) []Scored {
 		all[i] = m.keep(s, mode, w)
 		joint.add(s, w, all[i])
 	}
+	hidden := s.Cat(0, joint.hidden...)
 	candidates := experts.Candidates{Spans: joint.spans, Mentions: s.Lend(s.Cat(0, joint.mentions...)), Types: diagonalTypes(all, len(joint.spans))}
-	pairs, err := m.scorer.Pairs(s.Lend(s.Cat(0, joint.hidden...)), candidates, mode.Dropout)
+	pairs, err := m.scorer.Pairs(s.Lend(hidden), candidates, mode.Dropout)
 	tensor.Check(err)
 	defer pairs.Drop()
 
@@ -69,14 +72,42 @@ func (m *Model) Score(s *tensor.Scope, mode Mode, windows ...Encoded) []Scored {
 		if pairs.Expert != nil {
 			all[i].Expert = own(pairs.Expert)
 		}
+		if m.cues != nil && k > 0 {
+			m.addCues(s, &all[i], windows[i], hidden, joint.spans[start:start+k], tensor.Dropout(mode.Dropout).At(-2))
+		}
 		start += k
 	}
 	return all
 }
 
+// addCues gives the cues' term to the shared scorer and to the experts, since each is also trained to decide alone.
+// rows are the window's spans, recalled and kept, in hidden.
+func (m *Model) addCues(s *tensor.Scope, out *Scored, w Encoded, hidden tensor.Tensor, rows []experts.Span, dropout tensor.Dropout) {
+	var places []cues.Span
+	for _, r := range w.Recalled {
+		places = append(places, r.Place)
+	}
+	for _, span := range out.Spans {
+		places = append(places, cues.Span{First: w.Window.Words[span.First], Last: w.Window.Words[span.Last]})
+	}
+	var ends []int
+	for _, span := range rows {
+		ends = append(ends, span.First, span.Last)
+	}
+	term := m.cues.antecedents(s, w.Window, places, out.Types, s.Reshape(s.Rows(hidden, ends), len(rows), -1), dropout)
+	add := func(scores tensor.Tensor) tensor.Tensor { return s.Residual(scores, term) }
+	out.Shared, out.Total = add(out.Shared), add(out.Total)
+	if out.Expert.Defined() {
+		out.Expert, out.Total = add(out.Expert), add(out.Total)
+	}
+}
+
 // keep fills in all but the pair scores.
 func (m *Model) keep(s *tensor.Scope, mode Mode, w Encoded) (out Scored) {
 	out.Band = s.Adopt(m.scorer.Mentions(s.Lend(w.Hidden), mode.Dropout))
+	if m.cues != nil {
+		out.Band = s.Add(out.Band, m.cues.mentions(s, w.Hidden, tensor.Dropout(mode.Dropout).At(-1)))
+	}
 	out.Spans = append(m.prune(s, w.Window, out.Band, mode.Training), w.Forced...)
 	slices.SortFunc(out.Spans, func(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) })
 	out.Spans = slices.Compact(out.Spans)
@@ -99,7 +130,7 @@ func (m *Model) keep(s *tensor.Scope, mode Mode, w Encoded) (out Scored) {
 // prune keeps the best top_lambda × n spans. The product is taken in float32, as the reference does.
 func (m *Model) prune(s *tensor.Scope, w Window, band tensor.Tensor, training bool) []experts.Span {
 	keep := int(float32(m.config.Head.TopLambda) * float32(len(w.IDs)))
-	if m.config.Own.TidySpans && !training {
+	if m.config.Own.Cues || m.config.Own.TidySpans && !training {
 		tidy, count := w.tidySpans(m.config.Head.MaxSpanLength)
 		band, keep = s.Where(tensor.Of(s, band.Device(), tidy, band.Shape()...), band, tensor.NegativeInfinity), min(keep, count)
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"lingmess/internal/cues"
 )
 
 // NoWord is the word of a subword that the text does not have: a special token, or part of a speaker's name.
@@ -16,6 +18,8 @@ type Window struct {
 	Words []int   // for each, its word's index in the document, or NoWord
 	// Text holds all the document's words, as the model reads them.
 	Text []string
+
+	facts []cues.Word // of Text, for a model with cues
 }
 
 var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
@@ -34,6 +38,9 @@ func (f *Folder) Windows(ctx context.Context, words, speakers []string, limit in
 	}
 
 	all := Window{Text: words}
+	if f.Config.Own.Cues {
+		all.facts = cues.Read(words, speakers, all.endsSentence)
+	}
 	for i, word := range words {
 		if i%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -49,7 +56,7 @@ func (f *Folder) Windows(ctx context.Context, words, speakers []string, limit in
 
 	var windows []Window
 	for from := 0; from < len(all.IDs); {
-		w := Window{Text: words}
+		w := Window{Text: words, facts: all.facts}
 		w.add([]int32{f.tokenizer.Start()}, NoWord)
 		if word := all.Words[from]; speakers != nil && word != NoWord { // A turn goes on from the last window.
 			if announcement := f.announce(speakers[word]); len(announcement) < limit/2 {

@@ -1,0 +1,72 @@
+package train
+
+import (
+	"slices"
+
+	"lingmess/categorize"
+	"lingmess/coref/corpus"
+	"lingmess/experts"
+	"lingmess/internal/cues"
+	"lingmess/internal/model"
+	"lingmess/loss"
+)
+
+// isPartial reports whether a document says that it labels only some of its mentions.
+func isPartial(doc *corpus.Document) bool {
+	return doc != nil && string(doc.Fields["partial"]) == "true"
+}
+
+// maskUnknown changes a partial document's labels so that they say only what the document does.
+//
+// Only a labelled mention learns its antecedent. If it has a labelled one, then an unlabelled candidate is wrong, unless
+// it looks like one of the entity's mentions; if it has none, any unlabelled candidate may be right.
+func (e example) maskUnknown(scored model.Scored, labels loss.Labels) loss.Labels {
+	k, labelled := len(scored.Spans), labels.Entities
+	masked := loss.Labels{Entities: slices.Clone(labelled), Types: slices.Repeat([]categorize.Type{categorize.None}, k*k)}
+	resembles := map[[2]int]bool{} // by span and entity
+	for m, entity := range labelled {
+		for c := range k {
+			if entity == loss.NoEntity || labelled[c] != loss.NoEntity {
+				continue
+			}
+			switch labels.Types[max(c, m)*k+min(c, m)] {
+			case categorize.PronounsCompatible, categorize.Match, categorize.Contains:
+				resembles[[2]int{c, entity}] = true
+			default:
+			}
+			if e.widens(scored.Spans[c], scored.Spans[m]) {
+				masked.Entities[c] = entity
+			}
+		}
+	}
+
+	for q, entity := range labelled {
+		if entity == loss.NoEntity {
+			continue
+		}
+		anaphoric := slices.Contains(labelled[:q], entity)
+		for c := range q {
+			known := labelled[c] != loss.NoEntity ||
+				anaphoric && scored.Spans[c].Last < scored.Spans[q].First && (masked.Entities[c] == entity || !resembles[[2]int{c, entity}])
+			if known {
+				masked.Types[q*k+c] = labels.Types[q*k+c]
+			}
+		}
+	}
+	return masked
+}
+
+// widens reports whether span is mention by another scheme's boundaries: "Dr. Ada Byrne, a chemist" for "Ada Byrne".
+func (e example) widens(span, mention experts.Span) bool {
+	if span.First > mention.First || span.Last < mention.Last {
+		return false
+	}
+	head := func(span experts.Span) int {
+		first, last := e.window.Words[span.First], e.window.Words[span.Last]
+		if first == model.NoWord || last == model.NoWord || slices.Contains(e.window.Text[first:last], "and") {
+			return model.NoWord
+		}
+		return first + cues.Head(e.window.Text[first:last+1])
+	}
+	return head(span) != model.NoWord && head(span) == head(mention)
+}

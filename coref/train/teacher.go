@@ -1,0 +1,117 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"lingmess/coref"
+	"lingmess/coref/corpus"
+	"lingmess/internal/atomicfile"
+)
+
+// taughtFile, in the checkpoint's folder, keeps the teacher's labels. A resumed run needs the very same ones.
+const taughtFile = "teacher.jsonl"
+
+func isUnlabelled(doc *corpus.Document) bool { return doc != nil && doc.Clusters == nil }
+
+// teach gives the teacher's labels to the training documents that have none. It leaves the caller's documents alone.
+func (t *trainer) teach(ctx context.Context, resuming bool) (err error) {
+	if t.Teacher == "" {
+		return nil
+	}
+	unlabelled := slices.DeleteFunc(slices.Clone(t.Train), func(doc *corpus.Document) bool { return !isUnlabelled(doc) })
+	if len(unlabelled) == 0 {
+		return fmt.Errorf("%w: every training document has labels, so there is nothing for the teacher to label", ErrConfig)
+	}
+	if resuming {
+		if t.taught, err = corpus.ReadAll(filepath.Join(t.checkpointDir(), taughtFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if len(t.taught) != len(unlabelled) {
+		if t.taught, err = t.askTeacher(ctx, unlabelled); err != nil {
+			return fmt.Errorf("teacher: %w", err)
+		}
+	}
+	t.Train = slices.Clone(t.Train)
+	rest := t.taught
+	for i, doc := range t.Train {
+		if isUnlabelled(doc) {
+			t.Train[i], rest = rest[0], rest[1:]
+		}
+	}
+	return nil
+}
+
+func (t *trainer) askTeacher(ctx context.Context, docs []*corpus.Document) (taught []*corpus.Document, err error) {
+	options := []coref.Option{coref.WithDevices(t.Devices), coref.WithThreads(t.Threads), coref.WithDownloadProgress(t.Download)}
+	if t.BFloat16 {
+		options = append(options, coref.WithPrecision(coref.BFloat16))
+	}
+	if len(docs) == len(t.Train) || marksSingletons(t.Train) { // Its labels must not contradict the others.
+		options = append(options, coref.WithSingletons())
+	}
+	teacher, err := coref.Load(ctx, t.Teacher, options...)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, teacher.Close()) }()
+
+	inputs := make([]coref.Input, len(docs))
+	for i, doc := range docs {
+		if inputs[i].Text = doc.Text; doc.Tokens != nil {
+			inputs[i] = coref.Input{Words: doc.Tokens, Speakers: doc.Speakers}
+		}
+	}
+	for result, err := range teacher.Stream(ctx, slices.Values(inputs)) {
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", placeOf(docs[min(len(taught), len(docs)-1)]), err)
+		}
+		taught = append(taught, labelledAs(docs[len(taught)], result))
+		if t.Labelled != nil {
+			t.Labelled(len(taught), len(docs))
+		}
+	}
+	return taught, nil
+}
+
+func labelledAs(doc *corpus.Document, result *coref.Document) *corpus.Document {
+	labelled := &corpus.Document{Key: doc.Key, Place: doc.Place, Tokens: doc.Tokens, Speakers: doc.Speakers, Clusters: [][]corpus.Span{}}
+	if doc.Tokens == nil {
+		labelled.Tokens = []string{}
+		for _, word := range result.Words {
+			labelled.Tokens = append(labelled.Tokens, result.Text[word.Start:word.End])
+		}
+	}
+	for _, entity := range result.Entities {
+		var cluster []corpus.Span
+		for _, m := range entity.Mentions {
+			cluster = append(cluster, corpus.Span{m.FirstWord, m.LastWord})
+		}
+		labelled.Clusters = append(labelled.Clusters, cluster)
+	}
+	return labelled
+}
+
+func (t *trainer) saveTaught() error {
+	if t.taught == nil {
+		return nil
+	}
+	return atomicfile.Write(filepath.Join(t.checkpointDir(), taughtFile), func(w io.Writer) error {
+		out := corpus.NewWriter(w, corpus.JSONL)
+		for _, doc := range t.taught {
+			if err := out.Write(doc); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func placeOf(doc *corpus.Document) string { return cmp.Or(doc.Place, "document "+doc.Key) }

@@ -1,0 +1,114 @@
+package model
+
+import (
+	"lingmess/categorize"
+	"lingmess/internal/cues"
+	"lingmess/internal/tensor"
+)
+
+// The cue scorer's widths: of a token's or a span's vector, and of the product that says whether a span goes on.
+const (
+	cueWidth    = 128
+	insideWidth = 16
+)
+
+// cueScorer adds what package cues knows to the encoder's output, to f_m and to f_a. The paper has no such part.
+// No cue has a fixed score: a vector gives one for each class, so "she" and "the firm" weigh distance differently.
+type cueScorer struct {
+	shapes tensor.Tensor // [shapes, hidden]
+
+	token            cueLayer
+	fromStart, toEnd *tensor.Linear // a score for each length
+	opens, continues *tensor.Linear
+	span             cueLayer
+	pairs            []*tensor.Linear // for each of cues.Pairwise, a score for each class
+}
+
+// A cueLayer is dense, GELU and LayerNorm.
+type cueLayer struct {
+	dense *tensor.Linear
+	norm  tensor.LayerNorm
+}
+
+func (l cueLayer) forward(s *tensor.Scope, x tensor.Tensor, dropout tensor.Dropout) tensor.Tensor {
+	return s.Dropout(dropout, s.LayerNorm(l.norm, s.GELU(s.Linear(l.dense, x))))
+}
+
+func newCueScorer(p tensor.Params, c Config) *cueScorer {
+	const deviation = 0.02
+	const rarity = -4 // Few spans are mentions. A head that starts at even odds spends a hundred steps on learning that.
+	hidden, lengths := c.Encoder.Hidden, c.Head.MaxSpanLength
+	layer := func(name string, in int) cueLayer {
+		return cueLayer{p.Sub(name).Linear("dense", in, cueWidth, deviation), p.Sub(name).LayerNorm("layer_norm", cueWidth, 1e-5)}
+	}
+	m := &cueScorer{
+		shapes: p.New("shapes", tensor.Normal{Deviation: deviation}, cues.Shapes, hidden),
+		token:  layer("token", hidden),
+		fromStart: &tensor.Linear{
+			Weight: p.New("from_start.weight", tensor.Normal{}, lengths, cueWidth),
+			Bias:   p.New("from_start.bias", tensor.Normal{Mean: rarity}, lengths),
+		},
+		toEnd:     p.Linear("to_end", cueWidth, lengths, 0),
+		opens:     p.Linear("opens", cueWidth, insideWidth, deviation),
+		continues: p.Linear("continues", cueWidth, insideWidth, deviation),
+		span:      layer("span", 2*hidden),
+	}
+	for _, cue := range cues.Pairwise {
+		m.pairs = append(m.pairs, p.Linear(cue.Name, cueWidth, cue.Classes, 0))
+	}
+	return m
+}
+
+// addShapes tells hidden, [subwords, hidden], how its words are written.
+func (m *cueScorer) addShapes(s *tensor.Scope, w Window, hidden tensor.Tensor) tensor.Tensor {
+	shapes := make([]int, len(w.Words))
+	for i, word := range w.Words {
+		if word != NoWord {
+			shapes[i] = int(w.facts[word].Shape)
+		}
+	}
+	return s.Residual(s.Rows(m.shapes, shapes), hidden)
+}
+
+// mentions returns a term of f_m, [subwords, lengths], for what a span's two ends cannot tell: its length and its inside.
+func (m *cueScorer) mentions(s *tensor.Scope, hidden tensor.Tensor, dropout tensor.Dropout) tensor.Tensor {
+	return s.Within(func(s *tensor.Scope) tensor.Tensor {
+		n, lengths := hidden.Len(), m.toEnd.Bias.Len()
+		x := m.token.forward(s, hidden, dropout)
+
+		ends := make([]int32, n*lengths)         // [i, w] picks [i+w, w]
+		upTo := make([]float32, lengths*lengths) // sums over a span's subwords
+		for w := range lengths {
+			for i := range n {
+				ends[i*lengths+w] = int32(min(i+w, n-1)*lengths + w)
+			}
+			for v := range w + 1 {
+				upTo[v*lengths+w] = 1.0 / insideWidth
+			}
+		}
+		toEnd := s.IndexSelect(s.Reshape(s.Linear(m.toEnd, x), -1), tensor.Of(s, x.Device(), ends))
+
+		following := s.Unfold(s.PadRows(s.Linear(m.continues, x), 0, lengths-1), 0, lengths, 1) // [n, inside, lengths]
+		goesOn := s.Reshape(s.MatMul(s.Unsqueeze(s.Linear(m.opens, x), 1), following), n, lengths)
+		inside := s.MatMul(goesOn, tensor.Of(s, x.Device(), upTo, lengths, lengths))
+		return s.Add(s.Linear(m.fromStart, x), s.Reshape(toEnd, n, lengths), inside)
+	})
+}
+
+// antecedents returns a term of f_a, [spans, spans], from the hidden states at both ends of each span, [spans, 2 × hidden].
+func (m *cueScorer) antecedents(s *tensor.Scope, w Window, spans []cues.Span, types []categorize.Type, ends tensor.Tensor,
+	dropout tensor.Dropout,
+) tensor.Tensor {
+	return s.Within(func(s *tensor.Scope) tensor.Tensor {
+		k, pairs := len(spans), cues.NewPairs(w.Text, w.facts, spans, types)
+		x, places := m.span.forward(s, ends, dropout), make([]int32, k*k)
+		sum := s.Full(x.Device(), x.DType(), 0, k*k)
+		for i, cue := range cues.Pairwise {
+			pairs.Places(cue, places)
+			s.Do(func(s *tensor.Scope) {
+				s.AddInto(sum, s.IndexSelect(s.Reshape(s.Linear(m.pairs[i], x), k*cue.Classes), tensor.Of(s, x.Device(), places)))
+			})
+		}
+		return s.Reshape(sum, k, k)
+	})
+}

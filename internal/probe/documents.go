@@ -1,0 +1,41 @@
+package probe
+
+import (
+	"slices"
+
+	"lingmess/coref/corpus"
+	"lingmess/internal/words"
+)
+
+// Documents gives each text in words, with the few mentions that the set labels: first the pronouns with the candidates
+// that they refer to, then each other candidate alone.
+func (s *Set) Documents() []*corpus.Document {
+	var docs []*corpus.Document
+	for _, it := range s.items {
+		places := words.Split(it.text)
+		doc := &corpus.Document{Clusters: [][]corpus.Span{nil}, Sentences: words.Sentences(it.text, places)}
+		for _, word := range places {
+			doc.Tokens = append(doc.Tokens, it.text[word.Start:word.End])
+		}
+		wordsOf := func(r Range) corpus.Span {
+			first := slices.IndexFunc(places, func(w words.Word) bool { return w.End > r.Start })
+			last := first
+			for last+1 < len(places) && places[last+1].Start < r.End {
+				last++
+			}
+			return corpus.Span{first, last}
+		}
+		for _, pronoun := range it.pronouns {
+			doc.Clusters[0] = append(doc.Clusters[0], wordsOf(pronoun))
+		}
+		for _, c := range it.candidates {
+			if c.corefers {
+				doc.Clusters[0] = append(doc.Clusters[0], wordsOf(c.Range))
+			} else {
+				doc.Clusters = append(doc.Clusters, []corpus.Span{wordsOf(c.Range)})
+			}
+		}
+		docs = append(docs, doc)
+	}
+	return docs
+}
