@@ -45,8 +45,12 @@ func (l *layer) forward(s *tensor.Scope, x tensor.Tensor, segments []int, dropou
 
 // attend runs self-attention within each segment of x. Nothing is padded: the segments lie end to end.
 func (l *layer) attend(s *tensor.Scope, x tensor.Tensor, segments []int, dropout tensor.Dropout) tensor.Tensor {
+	all := s.Linear(l.queryKeyValue, x)
+	if dropout.Rate == 0 && tensor.CanAttendSegments(all) {
+		return s.AttendSegments(all, segments, l.heads, l.reach)
+	}
 	var mixed []tensor.Tensor
-	for i, segment := range s.Split(s.Linear(l.queryKeyValue, x), 0, segments...) {
+	for i, segment := range s.Split(all, 0, segments...) {
 		tokens := segments[i]
 		qkv := s.Chunk(s.Reshape(segment, tokens, 3*l.heads, -1), 1, 3) // each [tokens, heads, width]
 		var heads tensor.Tensor

@@ -56,6 +56,22 @@ func (s *Scope) Dropout(d Dropout, x Tensor) Tensor {
 	return s.Mul(x, s.shimOp(func(out *shim.Handle) error { return shim.DropoutMask(out, x.handle(), d.Rate, d.Seed) }))
 }
 
+// vectorLanes chooses the kernel of AttendSegments.
+var vectorLanes = shim.VectorLanes()
+
+// CanAttendSegments reports whether AttendSegments takes qkv: float32 on a CPU with AVX2, with no gradient wanted.
+func CanAttendSegments(qkv Tensor) bool {
+	return vectorLanes > 0 && qkv.Device() == CPU && qkv.DType() == Float32 && !qkv.RequiresGrad()
+}
+
+// AttendSegments is Attention within each segment, for all at once. qkv is [tokens, 3 × hidden], and the result is
+// [tokens, hidden]. If reach is positive, a token attends only to those at most that far away.
+func (s *Scope) AttendSegments(qkv Tensor, segments []int, heads, reach int) Tensor {
+	return s.shimOp(func(out *shim.Handle) error {
+		return shim.AttendSegments(out, qkv.handle(), int64s(segments), heads, reach, vectorLanes)
+	})
+}
+
 // Attention is softmax(q kᵀ / √width) v on [batch, heads, tokens, width], where the mask, if any, is true.
 func (s *Scope) Attention(q, k, v, mask Tensor, dropout Dropout) Tensor {
 	if dropout.Rate == 0 {

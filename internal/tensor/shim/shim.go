@@ -54,6 +54,14 @@ func Attention(out *Handle, q, k, v, mask Handle) error {
 	return take(C.shim_attention(out, q, k, v, mask))
 }
 
+// VectorLanes is the number of floats in this processor's vectors, 8 or 16, or 0 if AttendSegments cannot run on it.
+func VectorLanes() int { return int(C.shim_vector_lanes()) }
+
+// AttendSegments is self-attention within each segment, and within reach if that is positive.
+func AttendSegments(out *Handle, qkv Handle, segments []int64, heads, reach, lanes int) error {
+	return take(C.shim_attend_segments(out, qkv, (*C.int64_t)(&segments[0]), C.int(len(segments)), C.int(heads), C.int(reach), C.int(lanes)))
+}
+
 // Split cuts x along dim into views, one for each size.
 func Split(out []Handle, x Handle, sizes []int64, dim int) error {
 	return take(C.shim_split(&out[0], x, (*C.int64_t)(&sizes[0]), C.int(len(sizes)), C.int64_t(dim)))

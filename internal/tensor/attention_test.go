@@ -1,0 +1,72 @@
+package tensor
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// plainAttention is AttendSegments, written with libtorch's kernel and a mask.
+func plainAttention(s *Scope, qkv Tensor, segments []int, heads, reach int) Tensor {
+	var segmentOf []int
+	for segment, length := range segments {
+		for range length {
+			segmentOf = append(segmentOf, segment)
+		}
+	}
+	tokens := len(segmentOf)
+	visible := make([]bool, tokens*tokens)
+	for i := range visible {
+		query, key := i/tokens, i%tokens
+		visible[i] = segmentOf[query] == segmentOf[key] && (reach == 0 || max(query-key, key-query) <= reach)
+	}
+	parts := s.Chunk(s.Unsqueeze(s.Permute(s.Reshape(qkv, tokens, 3*heads, -1), 1, 0, 2), 0), 1, 3)
+	mixed := s.Attention(parts[0], parts[1], parts[2], Of(s, CPU, visible, tokens, tokens), Dropout{})
+	return s.Reshape(s.Permute(mixed, 0, 2, 1, 3), tokens, -1)
+}
+
+func TestAttendSegmentsAgreesWithLibtorch(t *testing.T) {
+	widest := vectorLanes
+	if widest == 0 {
+		t.Skip("this processor lacks AVX2")
+	}
+	defer func() { vectorLanes = widest }()
+	for vectorLanes = 8; vectorLanes <= widest; vectorLanes *= 2 {
+		for _, c := range []struct {
+			segments            []int
+			heads, width, reach int
+			deviation           float64
+		}{
+			{[]int{1}, 1, 1, 0, 1}, {[]int{47, 48, 49, 1, 7}, 3, 5, 0, 1}, {[]int{200}, 2, 32, 0, 5}, {[]int{130, 3}, 2, 4, 1, 1},
+			{[]int{700}, 2, 8, 30, 1}, {[]int{5, 1200}, 1, 64, 256, 1}, {[]int{60}, 1, 8, 1000, 1},
+		} {
+			run(t, func(s *Scope) {
+				tokens := 0
+				for _, length := range c.segments {
+					tokens += length
+				}
+				qkv := s.Detach(freshParams(t, s).New("qkv", Normal{Deviation: c.deviation}, tokens, 3*c.heads*c.width))
+				require.True(t, CanAttendSegments(qkv))
+				want, got := plainAttention(s, qkv, c.segments, c.heads, c.reach), s.AttendSegments(qkv, c.segments, c.heads, c.reach)
+				require.Less(t, s.Item(s.SumOfSquares(s.Sub(want, got))), 1e-10*s.Item(s.SumOfSquares(want)), "%d lanes: %+v", vectorLanes, c)
+			})
+		}
+	}
+}
+
+func BenchmarkAttention(b *testing.B) {
+	for _, c := range []struct{ tokens, heads, width, reach int }{{90, 12, 32, 0}, {512, 12, 32, 0}, {512, 12, 64, 0}, {1024, 16, 64, 256}} {
+		b.Run(fmt.Sprintf("%+v", c), func(b *testing.B) {
+			require.NoError(b, Run(func(s *Scope) {
+				qkv := s.Full(CPU, Float32, 1, c.tokens, 3*c.heads*c.width)
+				if !CanAttendSegments(qkv) {
+					return
+				}
+				for b.Loop() {
+					s.Free(s.AttendSegments(qkv, []int{c.tokens}, c.heads, c.reach))
+				}
+			}))
+		})
+	}
+}
