@@ -18,7 +18,7 @@ type exportCommand struct {
 }
 
 func (*exportCommand) Help() string {
-	return "Says how to load the folder, and what fastcoref will do differently.\n\n" + examples("lingmess export --model builtin --out for-fastcoref")
+	return "Says how to load the folder, and what fastcoref will do differently.\n\n" + examples("lingmess export --model my-model --out for-fastcoref")
 }
 
 func (cmd *exportCommand) Run(ctx context.Context, c *console) (err error) {
@@ -34,6 +34,10 @@ func (cmd *exportCommand) Run(ctx context.Context, c *console) (err error) {
 		return folder.Export(cmd.Out, weights.Int8)
 	}
 	if err := folder.Export(cmd.Out, weights.Float32); err != nil {
+		return err
+	}
+	if folder.Config.Own.Cues {
+		_, err = fmt.Fprintln(c.stdout, "fastcoref cannot run this model: it would ignore the cues, without which the scores are wrong.")
 		return err
 	}
 	text := "In Python:\n\n    " + strings.Join(folder.Config.FastcorefLoader(cmd.Out), "\n    ") + "\n\nThere, unlike here:\n"

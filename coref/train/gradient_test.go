@@ -69,8 +69,9 @@ func TestReplicasGiveTheGradientOfOneDevice(t *testing.T) {
 
 func TestAccumulationGivesTheSameGradient(t *testing.T) {
 	c := unevenBatch(t)
+	c.Cues, c.LengthWeight = true, 0.75
 	want := firstGradient(t, c)
-	c.MicroBatchTokens = 1
+	c.MicroBatchTokens, c.Devices = 1, "cpu,cpu"
 	assert.Less(t, relativeError(t, want, firstGradient(t, c)), 1e-4)
 }
 
@@ -103,6 +104,7 @@ func TestLossOptionsChangeTheLoss(t *testing.T) {
 	losses := map[float64]bool{}
 	for _, change := range []func(*Config){
 		func(*Config) {}, func(c *Config) { c.ExpertLoss = false }, func(c *Config) { c.MentionLoss = 0 }, func(c *Config) { c.GoldSpans = false },
+		func(c *Config) { c.LengthWeight = 1 },
 	} {
 		c := unevenBatch(t)
 		change(&c)
@@ -110,5 +112,5 @@ func TestLossOptionsChangeTheLoss(t *testing.T) {
 		require.NoError(t, err)
 		losses[loss] = true
 	}
-	assert.Len(t, losses, 4)
+	assert.Len(t, losses, 5)
 }

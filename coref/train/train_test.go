@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 
 	"lingmess/coref"
 	"lingmess/coref/corpus"
+	"lingmess/internal/curves"
 	"lingmess/internal/model"
 	"lingmess/internal/sharedtest"
 	"lingmess/internal/tensor"
@@ -48,10 +50,10 @@ func weightsIn(t *testing.T, dir string) []byte {
 }
 
 func TestTrainingLearnsAndKeepsTheBestModel(t *testing.T) {
-	for _, withExperts := range []bool{true, false} {
+	for _, head := range []struct{ experts, cues bool }{{true, false}, {false, false}, {true, true}} {
 		c := tinyConfig(t)
-		c.Train = c.Train[:3]
-		c.Dev, c.Epochs, c.Experts, c.EncoderDropout, c.HeadDropout = c.Train, 60, &withExperts, 0, 0
+		c.Train, c.Cues = c.Train[:3], head.cues
+		c.Dev, c.Epochs, c.Experts, c.EncoderDropout, c.HeadDropout = c.Train, 60, &head.experts, 0, 0
 		var scores []float64
 		var bestWeights []byte
 		c.Progress = func(p Progress) {
@@ -81,7 +83,7 @@ func TestTrainingLearnsAndKeepsTheBestModel(t *testing.T) {
 
 func TestResumingGivesTheWeightsOfAnUnbrokenRun(t *testing.T) {
 	c := tinyConfig(t)
-	c.Dev, c.Devices = c.Train[:2], "cpu,cpu"
+	c.Dev, c.Devices, c.Cues, c.Freeze = c.Train[:2], "cpu,cpu", true, 1
 	want, err := Run(t.Context(), c)
 	require.NoError(t, err)
 	unbroken := c.Out
@@ -101,6 +103,48 @@ func TestResumingGivesTheWeightsOfAnUnbrokenRun(t *testing.T) {
 	assert.Equal(t, want, got)
 	assert.True(t, bytes.Equal(weightsIn(t, unbroken), weightsIn(t, c.Out)))
 	assert.True(t, bytes.Equal(weightsIn(t, filepath.Join(unbroken, checkpointFolder)), weightsIn(t, c.checkpointDir())))
+
+	wantCurves, err := curves.Read(unbroken, want.Steps)
+	require.NoError(t, err)
+	gotCurves, err := curves.Read(c.Out, want.Steps)
+	require.NoError(t, err)
+	require.Len(t, gotCurves, want.Steps)
+	assert.Equal(t, wantCurves, gotCurves)
+	assert.Equal(t, want.Dev, gotCurves[want.BestStep-1].Dev)
+	picture, err := os.ReadFile(filepath.Join(c.Out, curves.PictureFile))
+	require.NoError(t, err)
+	assert.Contains(t, string(picture), "F1 on dev")
+}
+
+func TestEachRateMovesItsOwnParameters(t *testing.T) {
+	c := tinyConfig(t)
+	c.FFNNSize, c.Freeze, c.Warmup, c.WeightDecay, c.Clip = 64, 1, 0, 0, 0
+	trainer := startTrainer(t, c)
+	values := func() map[string][]float32 {
+		all := map[string][]float32{}
+		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+			for _, v := range trainer.weights() {
+				all[v.Name] = tensor.Values[float32](s, s.Detach(v.Tensor))
+			}
+		}))
+		return all
+	}
+	before := values()
+	_, err := trainer.step(t.Context())
+	require.NoError(t, err)
+	after := values()
+	for name, rate := range map[string]float64{ // AdamW's first step is as long as the rate.
+		"longformer.embeddings.word_embeddings.weight": 0, "longformer.encoder.layer.0.output.dense.weight": 0,
+		"longformer.encoder.layer.1.output.dense.weight": c.LR, "start_mention_mlp.dense.weight": c.HeadLR,
+		"antecedent_s2s_all_biases": c.HeadLR, "antecedent_s2s_all_weights": c.HeadLR / 4, "mention_s2e_classifier.weight": c.HeadLR / 4,
+	} {
+		require.Contains(t, after, name)
+		longest := 0.0
+		for i, value := range after[name] {
+			longest = max(longest, math.Abs(float64(value-before[name][i])))
+		}
+		assert.InDelta(t, rate, longest, rate/100, name)
+	}
 }
 
 func TestAnEarlierRunIsNeverLostByAccident(t *testing.T) {
@@ -160,6 +204,9 @@ func TestBadSettingsAndDataAreNamed(t *testing.T) {
 		"head dropout cannot be 1": func(c *Config) { c.HeadDropout = 1 },
 		"cuda:99":                  func(c *Config) { c.Devices = "cuda:99" },
 		"with ffnn size 16":        func(c *Config) { c.From, c.FFNNSize = sharedtest.Golden(), 8 },
+		"has no cues":              func(c *Config) { c.From, c.Cues = sharedtest.Golden(), true },
+		"cannot freeze 99 layers":  func(c *Config) { c.Freeze = 99 },
+		"teacher: ":                func(c *Config) { c.Train[0].Clusters, c.Teacher = nil, "./absent" },
 		"window of 9999":           func(c *Config) { c.Window = 9999 },
 		"no training documents":    func(c *Config) { c.Train = nil },
 		"sample.jsonl:2: the doc":  func(c *Config) { c.Train[1].Clusters = nil },

@@ -30,7 +30,7 @@ OURS = [programs.DRIVER, "serve"]
 THEIRS = [sys.executable, Path(__file__).with_name("fastcoref_worker.py")]
 ROWS = ["passages", "articles", "int8", "batch", "training", "start", "memory"]
 # Passages one by one, articles, and passages in one call.
-SIZES = {"lingmess": (3, 1, 6), "f-coref": (30, 4, 64), "builtin": (30, 4, 64)}
+SIZES = {"lingmess": (3, 1, 6), "f-coref": (30, 4, 64), "minilm": (30, 4, 64), "builtin": (30, 4, 64)}
 SENTENCE = "Mara painted the lighthouse, and she was proud of it."
 
 
@@ -38,7 +38,7 @@ SENTENCE = "Mara painted the lighthouse, and she was proud of it."
 class Model:
     label: str
     ours: str
-    folder: Path  # the same weights, for fastcoref
+    folder: Path  # the same weights or shape, for fastcoref
 
 
 @dataclass
@@ -156,24 +156,29 @@ def measure(args: argparse.Namespace, scratch: Path) -> Iterator[Row]:
             folder, published = standins.locate(name)
             label = name.split("/")[1] + ("" if published else " (stand-in)")
             yield from resolving(Model(label, str(folder), folder), args.sizes[key], args)
-    if "builtin" not in args.models:
-        return
-    loader = programs.export(args.builtin, scratch)
-    model = Model(Path(args.builtin).name, args.builtin, scratch)
-    if resolves:
-        yield from resolving(model, args.sizes["builtin"], args)
-    if "training" in args.rows:
-        yield from training(model, args)
-    if "start" in args.rows:
-        yield first_answer(model, loader, args)
-    if "memory" in args.rows:
-        yield peak_memory(model, args.sizes["builtin"][1])
+    if "minilm" in args.models:
+        folder = standins.stand_in(standins.MINILM_6)
+        model = Model("MiniLM-L6", str(folder), folder)
+        if resolves:
+            yield from resolving(model, args.sizes["minilm"], args)
+        if "training" in args.rows:
+            yield from training(model, args)
+    if "builtin" in args.models:  # fastcoref has no cues, so it runs the same encoder and head without them.
+        loader = programs.export(standins.stand_in(standins.MINILM_12), scratch)
+        model = Model(Path(args.builtin).name, args.builtin, scratch)
+        if resolves:
+            yield from resolving(model, args.sizes["builtin"], args)
+        if "start" in args.rows:
+            yield first_answer(model, loader, args)
+        if "memory" in args.rows:
+            yield peak_memory(model, args.sizes["builtin"][1])
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--models", nargs="+", choices=SIZES, default=list(SIZES), help="the shapes to run")
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, help="int8 brings articles; the last three are builtin's")
+    owners = "int8 brings articles; training is minilm's; start and memory are builtin's"
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, help=owners)
     parser.add_argument("--rounds", type=int, default=3, help="turns of each side")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads(), help="for both sides; choose the cores with taskset")
     for key, sizes in SIZES.items():

@@ -155,7 +155,7 @@ def main() -> None:
     checkpoints = [standins.FCOREF, standins.LINGMESS]
     parser.add_argument("--checkpoints", nargs="*", default=checkpoints, choices=checkpoints)
     parser.add_argument("--encoders", nargs="*", default=ENCODERS)
-    parser.add_argument("--exports", nargs="*", default=["builtin", *sorted(str(path.parent) for path in small)])
+    parser.add_argument("--exports", nargs="*", default=sorted(str(path.parent) for path in small))
     args = parser.parse_args()
 
     docs = real_texts(args.texts)

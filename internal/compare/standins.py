@@ -23,6 +23,7 @@ from transformers import (
 )
 
 LINGMESS, FCOREF = "biu-nlp/lingmess-coref", "biu-nlp/f-coref"
+MINILM_6, MINILM_12 = "sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2"
 SMALL_ENCODER = "distilbert/distilroberta-base"  # F-coref's, and its vocabulary is Longformer's too
 
 # Beside the Python environment. Raise the number when the models or what is recorded of them change.
@@ -37,17 +38,22 @@ def locate(name: str) -> tuple[Path, bool]:
             return folder, True
     except OSError as error:
         print(f"the hub does not serve {name} ({type(error).__name__}): using a stand-in", file=sys.stderr)
+    return stand_in(name), False
+
+
+def stand_in(name: str) -> Path:
+    """A model of a published one's shape, or a MiniLM with the LingMess head."""
     folder = CACHE / name
     if not folder.exists():
         partial = folder.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
         torch.manual_seed(0)
         with torch.no_grad():
-            network, tokenizer = lingmess() if name == LINGMESS else fcoref()
+            network, tokenizer = lingmess() if name == LINGMESS else fcoref() if name == FCOREF else minilm(name)
             scale_head(network.eval(), tokenizer)
         reference.save(network, tokenizer, partial, pickled=True)
         partial.rename(folder)
-    return folder, False
+    return folder
 
 
 def head(ffnn: int, top_lambda: float) -> reference.Json:
@@ -77,6 +83,14 @@ def fcoref() -> tuple[Any, Any]:
     network = reference.build(config, reference.FCOREF)
     network.roberta.load_state_dict(AutoModel.from_pretrained(SMALL_ENCODER).state_dict())
     return network, AutoTokenizer.from_pretrained(SMALL_ENCODER, add_prefix_space=True)
+
+
+def minilm(name: str) -> tuple[Any, Any]:
+    config = AutoConfig.from_pretrained(name)
+    config.coref_head = head(256, 0.4)
+    network = reference.build(config, reference.LINGMESS)
+    network.bert.load_state_dict(AutoModel.from_pretrained(name).state_dict())
+    return network, AutoTokenizer.from_pretrained(name)
 
 
 def scale_head(network: Any, tokenizer: Any) -> None:

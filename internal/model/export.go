@@ -66,6 +66,9 @@ func (c Config) FastcorefDifferences() []string {
 		differences = append(differences, "Spans that cut a word or cross a sentence's end are candidates too. "+
 			`Remove "tidy_spans" from config.json for the same here.`)
 	}
+	if c.Own.SegmentOverlap > 0 {
+		differences = append(differences, "Segments are cut anywhere, and do not overlap.")
+	}
 	if c.Own.Singletons {
 		differences = append(differences, "Singletons are never returned.")
 	}

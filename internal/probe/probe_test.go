@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"lingmess/coref/corpus"
 	"lingmess/internal/probe"
 	"lingmess/internal/sharedtest"
 )
@@ -61,6 +62,13 @@ func TestGAP(t *testing.T) {
 	unlinked := predict(t, set, "Zoë|Ida").GAP
 	assert.Equal(t, probe.Decisions{FalseNegatives: 2, TrueNegatives: 2}, unlinked.Overall)
 	assert.Nil(t, unlinked.Bias)
+}
+
+func TestGAPAsDocuments(t *testing.T) {
+	set, err := open(t, "Text\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"+
+		"Zoë Lund's aunt saw Ida, and she waved.\tshe\t29\tZoë Lund\t0\tFALSE\tIda\t20\tTRUE\n")
+	require.NoError(t, err)
+	assert.Equal(t, [][]corpus.Span{{{8, 8}, {5, 5}}, {{0, 1}}}, set.Documents()[0].Clusters)
 }
 
 func TestWinoBias(t *testing.T) {

@@ -1,0 +1,58 @@
+package train
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lingmess/categorize"
+	"lingmess/experts"
+	"lingmess/internal/model"
+	"lingmess/loss"
+)
+
+func TestPartialLabelsSayOnlyWhatIsKnown(t *testing.T) {
+	e := example{window: model.Window{Text: strings.Fields("Byrne met Dr. Ada Byrne and Tom with a kettle ; it was her gift , she said")}}
+	for word := range e.window.Text {
+		e.window.Words = append(e.window.Words, word)
+	}
+	const ada, tom, none = 0, 1, loss.NoEntity
+	var scored model.Scored
+	var labels loss.Labels
+	for _, span := range [][3]int{
+		{0, 0, none}, {2, 4, none}, {3, 4, ada}, {3, 6, none}, {6, 6, tom}, {8, 9, none}, {11, 11, none}, {13, 13, none}, {16, 16, ada},
+	} {
+		scored.Spans, labels.Entities = append(scored.Spans, experts.Span{First: span[0], Last: span[1]}), append(labels.Entities, span[2])
+		scored.Words = append(scored.Words, e.window.Text[span[0]:span[1]+1])
+	}
+	categorizer, err := categorize.New(categorize.DefaultLexicon())
+	require.NoError(t, err)
+	labels.Types = categorizer.Pairs(scored.Words)
+
+	masked, taught := e.maskUnknown(scored, labels), []string{}
+	for i, pairType := range masked.Types {
+		if q, c := i/len(scored.Spans), i%len(scored.Spans); pairType != categorize.None {
+			verdict := map[bool]string{true: " is ", false: " is not "}[masked.Entities[q] == masked.Entities[c]]
+			taught = append(taught, strings.Join(scored.Words[q], " ")+verdict+strings.Join(scored.Words[c], " "))
+		}
+	}
+	assert.Equal(t, []string{
+		"Tom is not Ada Byrne", "she is Dr. Ada Byrne", "she is Ada Byrne", "she is not Tom", "she is not a kettle", "she is not it",
+	}, taught)
+}
+
+func TestPartialDocumentsDoNotTrainTheMentionScorer(t *testing.T) {
+	c := unevenBatch(t)
+	for _, doc := range c.Train {
+		doc.Fields = map[string]json.RawMessage{"partial": json.RawMessage("true")}
+	}
+	trainer := startTrainer(t, c)
+	_, err := trainer.gradients(t.Context())
+	require.NoError(t, err)
+	gradients := takeGradients(t, trainer.replicas.Store(0))
+	assert.Positive(t, l2(gradients["antecedent_s2s_all_weights"]))
+	assert.NotContains(t, gradients, "mention_s2e_classifier.weight")
+}

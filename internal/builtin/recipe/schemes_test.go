@@ -1,0 +1,38 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lingmess/coref/corpus"
+	"lingmess/internal/sharedtest"
+)
+
+func TestTwinsAddSingletonsAndNoLinks(t *testing.T) {
+	words := strings.Fields("Ada is a chemist and she writes")
+	doc := &corpus.Document{Tokens: words, Clusters: [][]corpus.Span{{{0, 0}, {5, 5}}}}
+	require.NoError(t, addSingletons([]*corpus.Document{doc}, []*corpus.Document{{Tokens: words, Clusters: [][]corpus.Span{{{0, 0}, {2, 3}, {5, 5}}}}}))
+	assert.Equal(t, [][]corpus.Span{{{0, 0}, {5, 5}}, {{2, 3}}}, doc.Clusters)
+	assert.Error(t, addSingletons([]*corpus.Document{doc}, []*corpus.Document{{Tokens: words[1:]}}))
+}
+
+func TestPossessivesJoinNamesButNotPronouns(t *testing.T) {
+	doc := &corpus.Document{Tokens: strings.Fields("She ’s Emma ’s aunt"), Clusters: [][]corpus.Span{{{0, 0}, {2, 4}}, {{2, 2}}}}
+	takeInPossessives(doc)
+	assert.Equal(t, [][]corpus.Span{{{0, 0}, {2, 4}}, {{2, 3}}}, doc.Clusters)
+}
+
+func TestTheMixHasNoNonCommercialText(t *testing.T) {
+	output := filepath.Join(t.TempDir(), "mix.jsonl")
+	require.NoError(t, run(sharedtest.Path(t, "data"), output))
+	docs, err := corpus.ReadAll(output)
+	require.NoError(t, err)
+	assert.Len(t, docs, 2*128+80+2000)
+	for _, doc := range docs {
+		require.NotContains(t, string(doc.Fields["license"]), "NC")
+	}
+}
