@@ -39,7 +39,7 @@ func (l *layer) forward(s *tensor.Scope, x tensor.Tensor, segments []int, dropou
 		attended := s.Linear(l.mix, l.attend(s, x, segments, attentionDropout))
 		return s.LayerNorm(l.attentionNorm, s.Residual(s.Dropout(dropout.At(0), attended), x))
 	})
-	fed := s.Linear(l.contract, s.GELU(s.Linear(l.expand, x)))
+	fed := s.LinearOfGELU(l.contract, s.Linear(l.expand, x))
 	return s.LayerNorm(l.outputNorm, s.Residual(s.Dropout(dropout.At(1), fed), x))
 }
 

@@ -53,7 +53,7 @@ func (s *Scope) Dropout(d Dropout, x Tensor) Tensor {
 	if d.Rate == 0 {
 		return x
 	}
-	return s.Mul(x, s.shimOp(func(out *shim.Handle) error { return shim.DropoutMask(out, x.handle(), d.Rate, d.Seed) }))
+	return s.shimOp(func(out *shim.Handle) error { return shim.Dropout(out, x.handle(), d.Rate, d.Seed) })
 }
 
 // vectorLanes chooses the kernel of AttendSegments.

@@ -21,6 +21,14 @@ func (s *Scope) Linear(l *Linear, x Tensor) Tensor {
 	return s.op(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, l.Weight.c, l.Bias.c) })
 }
 
+// LinearOfGELU is Linear(l, GELU(x)), in less memory where a gradient is wanted. It consumes x, as GELU does.
+func (s *Scope) LinearOfGELU(l *Linear, x Tensor) Tensor {
+	if !x.RequiresGrad() {
+		return s.Linear(l, s.GELU(x))
+	}
+	return s.shimOp(func(out *shim.Handle) error { return shim.LinearOfGELU(out, x.handle(), l.Weight.handle(), l.Bias.handle()) })
+}
+
 // CanQuantize reports whether Freeze can make int8 layers on a device.
 func CanQuantize(device Device) bool { return device == CPU && shim.CanPack(true) }
 

@@ -82,6 +82,23 @@ func TestDropoutFollowsItsSeedAndRate(t *testing.T) {
 }
 
 // MKL packs for one number of rows and of threads, and is then used with others.
+func TestThriftyOperationsHaveThePlainGradients(t *testing.T) {
+	run(t, func(s *Scope) {
+		p, dropout := freshParams(t, s), Dropout{Rate: 0.5, Seed: 1 << 63}
+		dense, x := p.Linear("dense", 7, 5, 1), p.New("x", Normal{Deviation: 1}, 3, 7)
+		gradients := func(y Tensor) (all []float32) {
+			s.Backward(s.SumOfSquares(s.Add(s.Transpose(y), s.Full(CPU, Float32, 1))))
+			for _, leaf := range []Tensor{x, dense.Weight, dense.Bias} {
+				all = append(all, Values[float32](s, s.Grad(leaf))...)
+				s.SetGrad(leaf, Tensor{})
+			}
+			return all
+		}
+		mask := s.Dropout(dropout, s.Full(CPU, Float32, 1, 3, 5))
+		assert.InDeltaSlice(t, gradients(s.Mul(s.Linear(dense, s.GELU(x)), mask)), gradients(s.Dropout(dropout, s.LinearOfGELU(dense, x))), 1e-4)
+	})
+}
+
 func TestFrozenLayersAgreeWithPlainOnes(t *testing.T) {
 	for dtype, tolerance := range map[DType]float64{Float32: 1e-5, Int8: 0.05} {
 		if dtype == Int8 && !CanQuantize(CPU) {

@@ -14,40 +14,50 @@ constexpr size_t header = 64; // holds the block's size, and keeps the data alig
 constexpr size_t large = 256 << 10;
 constexpr size_t huge_page = 2 << 20;
 constexpr size_t most_idle = 512 << 20;
+constexpr size_t slack = 32 << 20; // how far idle blocks may raise the process's peak
 
 struct Cache {
   std::mutex mutex;
-  std::multimap<size_t, void *> blocks; // by size
-  size_t bytes = 0;
+  std::multimap<size_t, void *> blocks; // the idle ones, by size
+  size_t idle = 0, used = 0, most_used = 0;
 
-  // take returns a block of size to twice that, or else the largest smaller one, or nothing.
+  // take returns a block of size or a little more, or else the largest smaller one, or nothing.
   std::pair<size_t, void *> take(size_t size) {
     std::lock_guard<std::mutex> lock(mutex);
+    std::pair<size_t, void *> block{0, nullptr};
     auto found = blocks.lower_bound(size);
-    if (found == blocks.end() || found->first > 2 * size) {
-      if (found == blocks.begin()) {
-        return {0, nullptr};
-      }
-      --found;
+    if (found == blocks.end() || found->first > size + size / 4) {
+      found = found == blocks.begin() ? blocks.end() : std::prev(found);
     }
-    std::pair<size_t, void *> block = *found;
-    blocks.erase(found);
-    bytes -= block.first;
+    if (found != blocks.end()) {
+      block = *found;
+      blocks.erase(found);
+      idle -= block.first;
+    }
+    used += std::max(size, block.first);
+    most_used = std::max(most_used, used);
+    shrink(most_used - used + slack);
     return block;
   }
 
+  // give takes back a block, or its size alone if it could not be mapped.
   void give(size_t size, void *block) {
     std::lock_guard<std::mutex> lock(mutex);
+    used -= size;
+    if (!block) {
+      most_used = used;
+      return;
+    }
     blocks.emplace(size, block);
-    bytes += size;
+    idle += size;
     shrink(most_idle);
   }
 
   void shrink(size_t limit) {
-    while (bytes > limit) {
+    while (idle > limit) {
       auto largest = std::prev(blocks.end());
       munmap(largest->second, largest->first);
-      bytes -= largest->first;
+      idle -= largest->first;
       blocks.erase(largest);
     }
   }
@@ -69,6 +79,7 @@ void *map_block(size_t &size) {
     if (old) {
       munmap(old, found);
     }
+    cache.give(size, nullptr);
     return nullptr;
   }
   if (size >= huge_page) {
@@ -107,4 +118,5 @@ void shim_install_allocator() { c10::SetCPUAllocator(new Allocator, /*priority=*
 void shim_trim_memory() {
   std::lock_guard<std::mutex> lock(cache.mutex);
   cache.shrink(0);
+  cache.most_used = cache.used;
 }

@@ -55,34 +55,6 @@ char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t d
   });
 }
 
-// Each element is a hash of its place, which vectorises; libtorch draws them one by one from a Mersenne twister.
-__attribute__((target_clones("avx2", "default"), optimize("O3"))) static void
-fill_mask(float *mask, int64_t count, double rate, uint64_t seed) {
-  const uint32_t threshold = rate * 4294967296.0, low = seed, high = seed >> 32;
-  const float scale = 1 / (1 - rate);
-  for (int64_t i = 0; i < count; i++) {
-    uint32_t hash = uint32_t(i) * 0x9e3779b9u + low;
-    hash = (hash ^ hash >> 16 ^ high) * 0x85ebca6bu;
-    hash = (hash ^ hash >> 13) * 0xc2b2ae35u;
-    mask[i] = (hash ^ hash >> 16) < threshold ? 0 : scale;
-  }
-}
-
-char *shim_dropout_mask(void **out, void *like, double rate, uint64_t seed) {
-  return guard([&] {
-    auto &x = unwrap(like);
-    auto mask = at::empty(x.sizes(), x.options().dtype(at::kFloat));
-    if (x.is_cpu()) {
-      fill_mask(mask.data_ptr<float>(), mask.numel(), rate, seed);
-    } else {
-      auto generator = at::globalContext().defaultGenerator(x.device()).clone();
-      generator.set_current_seed(seed);
-      mask.bernoulli_(1 - rate, generator).div_(1 - rate);
-    }
-    *out = wrap(mask.to(x.scalar_type()));
-  });
-}
-
 char *shim_set_data(void *x, void *data) {
   return guard([&] { unwrap(x).set_data(unwrap(data)); });
 }

@@ -67,9 +67,14 @@ func Split(out []Handle, x Handle, sizes []int64, dim int) error {
 	return take(C.shim_split(&out[0], x, (*C.int64_t)(&sizes[0]), C.int(len(sizes)), C.int64_t(dim)))
 }
 
-// DropoutMask draws a mask of 0 and 1/(1-rate) from a generator of its own.
-func DropoutMask(out *Handle, like Handle, rate float64, seed uint64) error {
-	return take(C.shim_dropout_mask(out, like, C.double(rate), C.uint64_t(seed)))
+// Dropout draws its mask from a generator of its own.
+func Dropout(out *Handle, x Handle, rate float64, seed uint64) error {
+	return take(C.shim_dropout(out, x, C.double(rate), C.uint64_t(seed)))
+}
+
+// LinearOfGELU applies a dense layer to GELU(x), and keeps only x for the gradient.
+func LinearOfGELU(out *Handle, x, weight, bias Handle) error {
+	return take(C.shim_linear_of_gelu(out, x, weight, bias))
 }
 
 // SetData replaces the values, shape and type of x for all who hold it.

@@ -17,7 +17,8 @@ char *shim_attention(void **out, void *q, void *k, void *v, void *mask);
 int shim_vector_lanes(void);
 char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int reach, int lanes);
 char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t dim);
-char *shim_dropout_mask(void **out, void *like, double rate, uint64_t seed);
+char *shim_dropout(void **out, void *x, double rate, uint64_t seed);
+char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias);
 char *shim_set_data(void *x, void *data);
 
 char *shim_backward(void *y, void *gradient);
