@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,9 @@ type exportCommand struct {
 	Out       string `required:"" placeholder:"DIR" help:"The folder to write."`
 	Int8      bool   `name:"int8" help:"Store large weights in a byte each: a quarter of the size, but only lingmess opens it."`
 	Overwrite bool   `help:"Replace a model that is in --out."`
+
+	LinkBias    *float64 `group:"Tuning" placeholder:"SCORE" help:"Add this to the score of every link: above 0 for more recall, below for more precision."`
+	Temperature *float64 `group:"Tuning" placeholder:"T" help:"Divide scores by this to make confidences: above 1 for a model that is too sure."`
 }
 
 func (*exportCommand) Help() string {
@@ -30,6 +34,11 @@ func (cmd *exportCommand) Run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, folder.Close()) }()
+	tuning := &folder.Config.Own.Tuning
+	tuning.LinkBias, tuning.Temperature = *cmp.Or(cmd.LinkBias, &tuning.LinkBias), *cmp.Or(cmd.Temperature, &tuning.Temperature)
+	if err := tuning.Check(); err != nil {
+		return usageError{err}
+	}
 	if cmd.Int8 {
 		return folder.Export(cmd.Out, weights.Int8)
 	}

@@ -47,10 +47,11 @@ type trainCommand struct {
 	AttentionDropout float64  `group:"Optimiser" placeholder:"RATE" help:"Dropout on attention weights. Off by default: it rules out the fused kernel."`
 	Seed             uint64   `group:"Optimiser" placeholder:"N" help:"Fixes the head's first weights, the order of documents and dropout."`
 
-	ExpertLoss   bool    `group:"Loss" negatable:"" default:"${expert_loss}" help:"Train each scorer alone too, as the paper does. On by default."`
-	MentionLoss  float64 `group:"Loss" default:"${mention_loss}" help:"Weight of a loss on the mention scores. The paper's is 0."`
-	GoldSpans    bool    `group:"Loss" negatable:"" default:"${gold_spans}" help:"Keep the true mentions whatever they score. On by default, off in the paper."`
-	LengthWeight float64 `group:"Loss" placeholder:"POWER" help:"A document counts in its batch by its length to this power, from 0 (the default) to 1."`
+	ExpertLoss       bool    `group:"Loss" negatable:"" default:"${expert_loss}" help:"Train each scorer alone too, as the paper does. On by default."`
+	MentionLoss      float64 `group:"Loss" default:"${mention_loss}" help:"Weight of a loss on the mention scores. The paper's is 0."`
+	GoldSpans        bool    `group:"Loss" negatable:"" default:"${gold_spans}" help:"Keep the true mentions whatever they score. On by default, off in the paper."`
+	SeparateMentions bool    `group:"Loss" help:"Train the mention scores by the mention loss alone. For corpora that mark singletons."`
+	LengthWeight     float64 `group:"Loss" placeholder:"POWER" help:"A document counts in its batch by its length to this power, from 0 (the default) to 1."`
 
 	hardwareFlags
 	Precision        string        `group:"Hardware" enum:"fp32,bf16" default:"fp32" help:"The encoder's arithmetic: fp32 or bf16."`
@@ -126,7 +127,8 @@ func (cmd *trainCommand) config() train.Config {
 		LR: cmd.LR, HeadLR: cmd.HeadLR, BilinearLR: cmd.BilinearLR, Warmup: cmd.Warmup, WeightDecay: cmd.WeightDecay, Clip: cmd.Clip,
 		EncoderDropout: cmd.Dropout, HeadDropout: *cmp.Or(cmd.HeadDropout, &cmd.Dropout), AttentionDropout: cmd.AttentionDropout,
 		ExpertLoss: cmd.ExpertLoss, MentionLoss: cmd.MentionLoss, GoldSpans: cmd.GoldSpans, LengthWeight: cmd.LengthWeight,
-		Devices: cmd.Devices, Threads: cmd.Threads, BFloat16: cmd.Precision == "bf16",
+		SeparateMentions: cmd.SeparateMentions,
+		Devices:          cmd.Devices, Threads: cmd.Threads, BFloat16: cmd.Precision == "bf16",
 		MicroBatchTokens: cmd.MicroBatchTokens, Recompute: cmd.Recompute, CheckpointEvery: cmd.CheckpointEvery,
 	}
 }

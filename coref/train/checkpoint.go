@@ -43,6 +43,7 @@ func (c Config) settings() map[string]string {
 		"encoder dropout": c.EncoderDropout, "attention dropout": c.AttentionDropout, "head dropout": c.HeadDropout,
 		"expert loss": c.ExpertLoss, "mention loss": c.MentionLoss, "gold spans": c.GoldSpans, "seed": c.Seed,
 		"bilinear lr": c.BilinearLR, "teacher": c.Teacher, "freeze": c.Freeze, "length weight": c.LengthWeight,
+		"separate mentions": c.SeparateMentions,
 	} {
 		settings[name] = fmt.Sprint(value)
 	}

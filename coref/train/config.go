@@ -44,6 +44,8 @@ type Config struct {
 	ExpertLoss  bool    // add L_EXPERTS to L_COREF, as the paper does
 	MentionLoss float64 // the weight of a loss on the mention scores; the paper has none
 	GoldSpans   bool    // keep the true mentions too, whatever they score; the paper does not
+	// SeparateMentions trains the mention scores by the mention loss alone, so that they say only what is a mention.
+	SeparateMentions bool
 	// LengthWeight makes a document count in its batch by its length to this power: 0 is the paper's, 1 is by the word.
 	LengthWeight float64
 	Seed         uint64
@@ -118,6 +120,9 @@ func (c Config) check() error {
 		if !(setting.value >= setting.low && setting.value <= setting.high) {
 			return fmt.Errorf("%w: %s cannot be %v", ErrConfig, setting.name, setting.value)
 		}
+	}
+	if c.SeparateMentions && c.MentionLoss == 0 {
+		return fmt.Errorf("%w: with separate mentions and no mention loss, nothing trains the mention scores", ErrConfig)
 	}
 	if c.Out == "" || c.From == "" {
 		return fmt.Errorf("%w: a run needs a model to start from and a folder to write", ErrConfig)

@@ -58,25 +58,38 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 
 // loss is that of one example.
 func (c Config) loss(s *tensor.Scope, m *model.Model, e example, hidden tensor.Tensor, dropout experts.Dropout) tensor.Tensor {
-	truth, encoded := e.mentions(), model.Encoded{Window: e.window, Hidden: hidden}
+	encoded := model.Encoded{Window: e.window, Hidden: hidden}
 	if c.GoldSpans || e.partial {
-		encoded.Forced = truth
+		encoded.Forced = e.mentions()
 	}
 	scored := m.Score(s, model.Mode{Training: true, Dropout: dropout}, encoded)[0]
+	if c.SeparateMentions || e.partial {
+		scored.Mentions = s.Detach(scored.Mentions)
+	}
 	terms := e.lossTerms(s, scored)
 	total := s.Borrow(terms.Coref, "L_COREF")
 	if c.ExpertLoss {
 		total = s.Borrow(terms.Total, "L")
 	}
 
-	if c.MentionLoss > 0 && !e.partial {
-		spans := make([][2]int, len(truth))
-		for i, span := range truth {
-			spans[i] = [2]int{span.First, span.Last}
-		}
-		total = s.Add(total, s.Scale(s.Adopt(loss.Mentions(s.Lend(scored.Band), spans)), c.MentionLoss))
+	if c.MentionLoss > 0 && (!e.partial || c.SeparateMentions) {
+		total = s.Add(total, s.Scale(e.mentionLoss(s, scored.Band), c.MentionLoss))
 	}
 	return total
+}
+
+// mentionLoss takes every other span for no mention. In a partial document, it leaves them out.
+func (e example) mentionLoss(s *tensor.Scope, band tensor.Tensor) tensor.Tensor {
+	width := band.Shape()[1]
+	var truth [][2]int
+	labelled := make([]bool, band.Count())
+	for _, span := range e.mentions() {
+		truth, labelled[span.First*width+span.Last-span.First] = append(truth, [2]int{span.First, span.Last}), true
+	}
+	if e.partial {
+		band = s.Where(tensor.Of(s, band.Device(), labelled, band.Shape()...), band, tensor.NegativeInfinity)
+	}
+	return s.Adopt(loss.Mentions(s.Lend(band), truth))
 }
 
 // lossTerms are the paper's. The scope owns them.
@@ -88,11 +101,10 @@ func (e example) lossTerms(s *tensor.Scope, scored model.Scored) *loss.Terms {
 			labels.Entities[i] = entity
 		}
 	}
-	mentions := scored.Mentions
-	if e.partial { // It cannot teach what a mention is.
-		labels, mentions = e.maskUnknown(scored, labels), s.Detach(mentions)
+	if e.partial {
+		labels = e.maskUnknown(scored, labels)
 	}
-	scores := loss.Scores{Mentions: s.Lend(mentions), Shared: s.Lend(scored.Shared), Expert: s.Lend(scored.Expert)}
+	scores := loss.Scores{Mentions: s.Lend(scored.Mentions), Shared: s.Lend(scored.Shared), Expert: s.Lend(scored.Expert)}
 	terms, err := loss.Compute(scores, []loss.Labels{labels})
 	tensor.Check(err)
 	s.Defer(terms.Drop)

@@ -44,15 +44,30 @@ func TestPartialLabelsSayOnlyWhatIsKnown(t *testing.T) {
 	}, taught)
 }
 
-func TestPartialDocumentsDoNotTrainTheMentionScorer(t *testing.T) {
+func TestPartialDocumentsAndSeparateMentionsKeepLinksFromTheMentionScorer(t *testing.T) {
 	c := unevenBatch(t)
+	gradients := func() map[string][]float32 {
+		trainer := startTrainer(t, c)
+		_, err := trainer.gradients(t.Context())
+		require.NoError(t, err)
+		return takeGradients(t, trainer.replicas.Store(0))
+	}
+	const mentions, links = "mention_s2e_classifier.weight", "antecedent_s2s_all_weights"
+	joint := gradients()
+	c.SeparateMentions = true
+	separate := gradients()
+	assert.NotEqual(t, joint[mentions], separate[mentions])
+	assert.Equal(t, joint[links], separate[links])
+	c.ExpertLoss = false
+	assert.Equal(t, separate[mentions], gradients()[mentions])
+
+	c.SeparateMentions = false
 	for _, doc := range c.Train {
 		doc.Fields = map[string]json.RawMessage{"partial": json.RawMessage("true")}
 	}
-	trainer := startTrainer(t, c)
-	_, err := trainer.gradients(t.Context())
-	require.NoError(t, err)
-	gradients := takeGradients(t, trainer.replicas.Store(0))
-	assert.Positive(t, l2(gradients["antecedent_s2s_all_weights"]))
-	assert.NotContains(t, gradients, "mention_s2e_classifier.weight")
+	partial := gradients()
+	assert.Positive(t, l2(partial[links]))
+	assert.NotContains(t, partial, mentions)
+	c.SeparateMentions = true
+	assert.Negative(t, gradients()["mention_start_classifier.bias"][0], "its labelled mentions pull up, and nothing pushes down")
 }

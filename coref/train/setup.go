@@ -99,7 +99,7 @@ func (t *trainer) shapeModel() (err error) {
 		return fmt.Errorf("%w: the head of %s is fixed, with ffnn size %d and experts %v; start from an encoder for another",
 			ErrConfig, t.folder.Name, c.Head.FFNN, c.Experts)
 	}
-	c.Head.Dropout = t.HeadDropout
+	c.Head.Dropout, c.Own.Tuning = t.HeadDropout, model.Tuning{} // It was chosen for other weights.
 	t.LR = cmp.Or(t.LR, defaultLR(c.Encoder.Hidden))
 	t.BilinearLR = cmp.Or(t.BilinearLR, defaultBilinearLR(t.HeadLR, c.Head.FFNN))
 	if t.Window, err = c.Window(t.Window); err != nil {

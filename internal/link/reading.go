@@ -146,7 +146,7 @@ func (r *Reading) link(s *tensor.Scope, scored model.Scored, indices []int) {
 		entities[q] = span.entity
 	}
 
-	rows := s.Rows(scored.Total, linked) // [linked, all]
+	rows := s.Scale(s.Rows(scored.Total, linked), 1/scored.Temperature) // [linked, all]
 	entity := tensor.Of(s, rows.Device(), entities)
 	own := s.Where(s.Equal(entity, s.Unsqueeze(s.Rows(entity, linked), 1)), rows, tensor.NegativeInfinity)
 	all := s.LogAddExp(s.LogSumExp(rows), s.Full(rows.Device(), tensor.Float32, 0))

@@ -2,8 +2,10 @@ package model
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"lingmess/categorize"
@@ -58,6 +60,23 @@ type Own struct {
 	Cues bool `json:"cues,omitempty"`
 	// SegmentOverlap, if positive, makes segments end with sentences, and read this many subwords of the one before.
 	SegmentOverlap int `json:"segment_overlap,omitempty"`
+	Tuning
+}
+
+// Tuning is chosen on dev once a model is trained. The zero value changes nothing.
+type Tuning struct {
+	// LinkBias is added to f_a. A positive one trades precision for recall.
+	LinkBias float64 `json:"link_bias,omitempty"`
+	// Temperature divides the scores from which confidences are made.
+	Temperature float64 `json:"temperature,omitempty"`
+}
+
+// Check fails for values that would make scores meaningless.
+func (t Tuning) Check() error {
+	if !(math.Abs(t.LinkBias) <= 100 && (t.Temperature == 0 || t.Temperature >= 0.01 && t.Temperature <= 100)) {
+		return fmt.Errorf("the link bias is %v and the temperature %v; they can be from −100 to 100, and from 0.01 to 100", t.LinkBias, t.Temperature)
+	}
+	return nil
 }
 
 func parseConfig(raw []byte) (c Config, err error) {
@@ -93,7 +112,7 @@ func parseConfig(raw []byte) (c Config, err error) {
 		return c, fmt.Errorf("segment_overlap is %d; it can be from 0 to a quarter of the segment's %d subwords", overlap, c.Head.MaxSegment)
 	}
 	if c.HasHead {
-		err = c.Head.check()
+		err = errors.Join(c.Head.check(), c.Own.Check())
 	}
 	return c, err
 }

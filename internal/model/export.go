@@ -69,6 +69,9 @@ func (c Config) FastcorefDifferences() []string {
 	if c.Own.SegmentOverlap > 0 {
 		differences = append(differences, "Segments are cut anywhere, and do not overlap.")
 	}
+	if c.Own.LinkBias != 0 {
+		differences = append(differences, "The link bias is not added to the scores.")
+	}
 	if c.Own.Singletons {
 		differences = append(differences, "Singletons are never returned.")
 	}

@@ -43,6 +43,7 @@ type Scored struct {
 
 	Mentions              tensor.Tensor // f_m: [all]
 	Shared, Expert, Total tensor.Tensor // f_a, f_a^T (none without experts) and F: [all, all]
+	Temperature           float64       // softmax(F / Temperature) gives probabilities that can be believed
 }
 
 // Score keeps the best spans of each window, and scores each span against those before it.
@@ -75,6 +76,11 @@ func (m *Model) Score(s *tensor.Scope, mode Mode, windows ...Encoded) []Scored {
 		if m.cues != nil && k > 0 {
 			m.addCues(s, &all[i], windows[i], hidden, joint.spans[start:start+k], tensor.Dropout(mode.Dropout).At(-2))
 		}
+		if bias := m.config.Own.LinkBias; bias != 0 {
+			term := s.Full(hidden.Device(), tensor.Float32, bias)
+			all[i].Shared, all[i].Total = s.Residual(all[i].Shared, term), s.Residual(all[i].Total, term)
+		}
+		all[i].Temperature = cmp.Or(m.config.Own.Temperature, 1)
 		start += k
 	}
 	return all

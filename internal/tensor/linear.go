@@ -26,7 +26,9 @@ func (s *Scope) LinearOfGELU(l *Linear, x Tensor) Tensor {
 	if !x.RequiresGrad() {
 		return s.Linear(l, s.GELU(x))
 	}
-	return s.shimOp(func(out *shim.Handle) error { return shim.LinearOfGELU(out, x.handle(), l.Weight.handle(), l.Bias.handle()) })
+	return s.shimOp(func(out *shim.Handle) error {
+		return shim.LinearOfGELU(out, x.handle(), l.Weight.handle(), l.Bias.handle())
+	})
 }
 
 // CanQuantize reports whether Freeze can make int8 layers on a device.

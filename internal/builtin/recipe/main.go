@@ -1,9 +1,11 @@
-// Recipe writes the built-in model's training documents, as JSON Lines. docs/model.md says why they are mixed so.
+// Recipe writes the built-in model's training documents, as corpora.jsonl and agreement.jsonl.
+// docs/model.md says why they are mixed so.
 //
-//	recipe DATA-FOLDER OUTPUT
+//	recipe DATA-FOLDER OUTPUT-FOLDER
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,7 +19,7 @@ import (
 
 func main() {
 	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: recipe DATA-FOLDER OUTPUT")
+		fmt.Fprintln(os.Stderr, "usage: recipe DATA-FOLDER OUTPUT-FOLDER")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2]); err != nil {
@@ -45,14 +47,21 @@ func run(data, output string) error {
 	if err := addSingletons(full, corpora["gum"]); err != nil {
 		return err
 	}
-	partial := slices.Concat(corpora["litbank"], gap.Documents())
-	for _, doc := range partial {
+	passages := gap.Documents()
+	agreement, partial := agreementTexts(passages, 1200), slices.Concat(corpora["litbank"], passages)
+	for _, doc := range slices.Concat(partial, agreement) {
 		takeInPossessives(doc)
 		markPartial(doc)
 	}
-	return atomicfile.Write(output, func(w io.Writer) error {
+	return errors.Join(
+		write(filepath.Join(output, "corpora.jsonl"), slices.Concat(full, full, partial)), // Only OntoGUM is fully labelled, so it comes twice.
+		write(filepath.Join(output, "agreement.jsonl"), agreement))
+}
+
+func write(path string, docs []*corpus.Document) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
 		out := corpus.NewWriter(w, corpus.JSONL)
-		for _, doc := range slices.Concat(full, full, partial) { // Only OntoGUM teaches what a mention is, so it comes twice.
+		for _, doc := range docs {
 			if err := out.Write(doc); err != nil {
 				return err
 			}

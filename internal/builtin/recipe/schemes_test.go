@@ -26,10 +26,17 @@ func TestPossessivesJoinNamesButNotPronouns(t *testing.T) {
 	assert.Equal(t, [][]corpus.Span{{{0, 0}, {2, 4}}, {{2, 3}}}, doc.Clusters)
 }
 
+func TestFillLabelsBothParties(t *testing.T) {
+	doc := fill("A warned B . B.he kept A.his address .", [2]kind{{pronouns: map[string]string{"his": "her"}}, {pronouns: map[string]string{"he": "they"}}},
+		[2]string{"my aunt", "the twins"})
+	assert.Equal(t, "My aunt warned the twins . They kept her address .", strings.Join(doc.Tokens, " "))
+	assert.Equal(t, [][]corpus.Span{{{0, 1}, {8, 8}}, {{3, 4}, {6, 6}}}, doc.Clusters)
+}
+
 func TestTheMixHasNoNonCommercialText(t *testing.T) {
-	output := filepath.Join(t.TempDir(), "mix.jsonl")
+	output := t.TempDir()
 	require.NoError(t, run(sharedtest.Path(t, "data"), output))
-	docs, err := corpus.ReadAll(output)
+	docs, err := corpus.ReadAll(filepath.Join(output, "corpora.jsonl"))
 	require.NoError(t, err)
 	assert.Len(t, docs, 2*128+80+2000)
 	for _, doc := range docs {
