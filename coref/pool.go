@@ -22,6 +22,7 @@ type pool struct {
 	pass   encoder.Pass
 	models map[tensor.Device]*model.Model
 	stores []*nn.VarStore
+	frozen []*tensor.Frozen
 
 	// whole has a lane for each entry of the device list. If that is one CPU, split divides the same cores into several
 	// lanes, which is faster whenever there is a batch for each: no core waits for another at the end of an operation.
@@ -86,7 +87,7 @@ func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, e
 	}
 	for _, l := range p.whole.all {
 		if err == nil && p.models[l.device] == nil {
-			err = l.Run(func(s *tensor.Scope) { p.load(s, l.device, folder, o) })
+			err = l.Run(func(*tensor.Scope) { p.load(l.device, folder, o) })
 		}
 	}
 	if err != nil {
@@ -98,18 +99,16 @@ func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, e
 
 var dtypes = map[Precision]tensor.DType{Float32: tensor.Float32, Int8: tensor.Int8, BFloat16: tensor.BFloat16}
 
-func (p *pool) load(s *tensor.Scope, device tensor.Device, folder *model.Folder, o options) {
-	store := nn.NewVarStore(device.Gotch())
-	p.stores = append(p.stores, store)
-	m, err := folder.Build(store, 0)
+func (p *pool) load(device tensor.Device, folder *model.Folder, o options) {
+	store, frozen := nn.NewVarStore(device.Gotch()), &tensor.Frozen{DType: dtypes[o.precision]}
+	p.stores, p.frozen = append(p.stores, store), append(p.frozen, frozen)
+	if frozen.DType == tensor.Int8 && !tensor.CanQuantize(device) {
+		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2, and a libtorch with FBGEMM: %v runs in float32", device))
+		frozen.DType = tensor.Float32
+	}
+	m, err := folder.BuildFrozen(store, frozen)
 	tensor.Check(err)
 	p.models[device] = m
-	dtype := dtypes[o.precision]
-	if dtype == tensor.Int8 && !tensor.CanQuantize(device) {
-		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2, and a libtorch with FBGEMM: %v runs in float32", device))
-		dtype = tensor.Float32
-	}
-	m.Freeze(s, dtype)
 }
 
 // width is the most batches that can run at once.
@@ -160,8 +159,8 @@ func (p *pool) close() {
 		close(p.closed)
 		p.whole.stop()
 		p.split.stop()
-		for _, m := range p.models {
-			m.Close()
+		for _, frozen := range p.frozen {
+			frozen.Close()
 		}
 		for _, store := range p.stores {
 			store.Destroy()

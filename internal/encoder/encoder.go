@@ -15,10 +15,11 @@ const freshDeviation = 0.02
 
 // An Encoder is a transformer. Its parameters belong to the store that it was made in.
 type Encoder struct {
-	config                  Config
-	words, positions, types tensor.Tensor // [entries, hidden]
-	norm                    tensor.LayerNorm
-	layers                  []*layer
+	config           Config
+	words            tensor.Table
+	positions, types tensor.Tensor // [entries, hidden]
+	norm             tensor.LayerNorm
+	layers           []*layer
 }
 
 // Pass says how to run. The zero value predicts in float32.
@@ -38,7 +39,7 @@ func New(p tensor.Params, c Config) *Encoder {
 	embeddings, fresh := p.Sub("embeddings"), tensor.Normal{Deviation: freshDeviation}
 	e := &Encoder{
 		config:    c,
-		words:     embeddings.New("word_embeddings.weight", fresh, c.Vocabulary, c.Hidden),
+		words:     embeddings.Table("word_embeddings.weight", fresh, c.Vocabulary, c.Hidden),
 		positions: embeddings.New("position_embeddings.weight", fresh, c.Positions, c.Hidden),
 		norm:      embeddings.LayerNorm("LayerNorm", c.Hidden, c.LayerNormEps),
 	}
@@ -90,18 +91,9 @@ func (e *Encoder) embed(s *tensor.Scope, ids []int32, segments []int) tensor.Ten
 			positions = append(positions, e.config.firstPosition+i)
 		}
 	}
-	x := s.IndexSelect(e.words, tensor.Of(s, e.words.Device(), ids))
+	x := s.LookUp(e.words, ids)
 	if e.types.Defined() {
 		x = s.Residual(x, s.Select(e.types, 0, 0))
 	}
 	return s.LayerNorm(e.norm, s.Residual(x, s.Rows(e.positions, positions)))
-}
-
-// Linears lists the dense layers, which hold nearly all of the work.
-func (e *Encoder) Linears() []*tensor.Linear {
-	var all []*tensor.Linear
-	for _, layer := range e.layers {
-		all = append(all, layer.linears()...)
-	}
-	return all
 }

@@ -70,7 +70,3 @@ func attendEverywhere(s *tensor.Scope, q, k, v tensor.Tensor, dropout tensor.Dro
 	mixed := s.Attention(byHead(q), byHead(k), byHead(v), tensor.Tensor{}, dropout) // [1, heads, tokens, width]
 	return s.Reshape(s.Permute(mixed, 0, 2, 1, 3), q.Shape()...)
 }
-
-func (l *layer) linears() []*tensor.Linear {
-	return []*tensor.Linear{l.queryKeyValue, l.mix, l.expand, l.contract}
-}

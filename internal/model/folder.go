@@ -117,3 +117,8 @@ func (w encoderWeights) find(name string) string {
 
 func (w encoderWeights) Shape(name string) ([]int64, bool)     { return w.Set.Shape(w.find(name)) }
 func (w encoderWeights) Read(name string, dst []float32) error { return w.Set.Read(w.find(name), dst) }
+func (w encoderWeights) IsInt8(name string) bool               { return w.Set.IsInt8(w.find(name)) }
+
+func (w encoderWeights) ReadInt8(name string, values []int8, scales []float32) error {
+	return w.Set.ReadInt8(w.find(name), values, scales)
+}

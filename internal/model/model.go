@@ -27,10 +27,20 @@ type Model struct {
 
 // Build loads the folder's weights into store. For a bare encoder it draws a head of f.Config's sizes from seed.
 func (f *Folder) Build(store *nn.VarStore, seed uint64) (*Model, error) {
+	return f.build(store, seed, nil)
+}
+
+// BuildFrozen builds a model that only predicts, with its encoder's dense layers in frozen. Close that after the model's
+// last use, or after an error.
+func (f *Folder) BuildFrozen(store *nn.VarStore, frozen *tensor.Frozen) (*Model, error) {
+	return f.build(store, 0, frozen)
+}
+
+func (f *Folder) build(store *nn.VarStore, seed uint64, frozen *tensor.Frozen) (*Model, error) {
 	c := f.Config
 	m := &Model{config: c, categorizer: f.categorizer}
 	err := tensor.Run(func(s *tensor.Scope) {
-		params := tensor.Params{Scope: s, Path: store.Root(), Weights: encoderWeights{f.Weights, c.Encoder.ModelType + "."}}
+		params := tensor.Params{Scope: s, Path: store.Root(), Weights: encoderWeights{f.Weights, c.Encoder.ModelType + "."}, Frozen: frozen}
 		m.encoder = encoder.New(params.Sub(c.Encoder.ModelType), c.Encoder)
 
 		head := experts.Config{
@@ -69,20 +79,6 @@ func IsBilinear(parameter string) bool {
 // Below reports whether a parameter is in the encoder's embeddings or its lowest layers. With no layers, none is.
 func (c Config) Below(layers int, parameter string) bool {
 	return c.InEncoder(parameter) && layers > 0 && c.Encoder.LayerOf(strings.TrimPrefix(parameter, c.Encoder.ModelType+".")) < layers
-}
-
-// Freeze converts the encoder's dense layers for fast products of a type. Such a model only predicts, and must be closed.
-func (m *Model) Freeze(s *tensor.Scope, dtype tensor.DType) {
-	for _, linear := range m.encoder.Linears() {
-		s.Freeze(linear, dtype)
-	}
-}
-
-// Close frees what Freeze made.
-func (m *Model) Close() {
-	for _, linear := range m.encoder.Linears() {
-		linear.Close()
-	}
 }
 
 // Encode returns each window's hidden states, [subwords, hidden], from one pass over them all.

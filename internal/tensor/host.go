@@ -9,7 +9,7 @@ import (
 
 // Element is a Go type that has a tensor type of the same layout.
 type Element interface {
-	~bool | ~uint8 | ~int32 | ~int | ~float32
+	~bool | ~uint8 | ~int8 | ~int32 | ~int | ~float32
 }
 
 // Of copies values to a device, as a tensor of the given shape, or as a vector if there is none.
@@ -52,5 +52,5 @@ func dtypeOf[T Element]() DType {
 }
 
 var dtypes = map[reflect.Kind]DType{
-	reflect.Bool: Bool, reflect.Uint8: Uint8, reflect.Int32: Int32, reflect.Int: Int64, reflect.Float32: Float32,
+	reflect.Bool: Bool, reflect.Uint8: Uint8, reflect.Int8: Int8, reflect.Int32: Int32, reflect.Int: Int64, reflect.Float32: Float32,
 }

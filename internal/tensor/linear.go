@@ -31,30 +31,33 @@ func (s *Scope) LinearOfGELU(l *Linear, x Tensor) Tensor {
 	})
 }
 
-// CanQuantize reports whether Freeze can make int8 layers on a device.
+// CanQuantize reports whether dense layers can be frozen in int8 on a device.
 func CanQuantize(device Device) bool { return device == CPU && shim.CanPack(true) }
 
-// Freeze converts a layer, for good, to the form in which products of a type are fastest: Float32, Int8, or BFloat16
-// under autocast. The layer can then no longer be trained or saved, and must be closed.
-func (s *Scope) Freeze(l *Linear, dtype DType) {
+// Frozen holds dense layers in the form in which products of a type are fastest. They can no longer be trained or saved.
+type Frozen struct {
+	DType  DType // Float32, Int8, or BFloat16 under autocast
+	packed []shim.Handle
+}
+
+func (f *Frozen) add(s *Scope, l *Linear) {
 	s.Do(func(s *Scope) {
 		switch {
-		case dtype == BFloat16:
+		case f.DType == BFloat16:
 			checkTorch(shim.SetData(l.Weight.handle(), s.Cast(s.Detach(l.Weight), BFloat16).handle()))
-		case l.Weight.Device() == CPU && shim.CanPack(dtype == Int8):
+		case l.Weight.Device() == CPU && shim.CanPack(f.DType == Int8):
 			var packed shim.Handle
-			checkTorch(shim.Pack(&packed, l.Weight.handle(), l.Bias.handle(), dtype == Int8))
-			l.packed = packed
+			checkTorch(shim.Pack(&packed, l.Weight.handle(), l.Bias.handle(), f.DType == Int8))
+			l.packed, f.packed = packed, append(f.packed, packed)
 			checkTorch(shim.SetData(l.Weight.handle(), s.Empty(CPU, Float32, 0).handle()))
-			TrimMemory() // Or the plain weights would stay beside the packed ones.
 		}
 	})
 }
 
-// Close frees what Freeze made.
-func (l *Linear) Close() {
-	if l.packed != nil {
-		shim.FreePacked(l.packed)
-		l.packed = nil
+// Close frees the layers.
+func (f *Frozen) Close() {
+	for _, packed := range f.packed {
+		shim.FreePacked(packed)
 	}
+	f.packed = nil
 }

@@ -27,6 +27,7 @@ type Params struct {
 	Path    *nn.Path
 	Weights Weights // nil: draw fresh values
 	Seed    uint64
+	Frozen  *Frozen // if set, the parameters only predict
 	prefix  string
 }
 
@@ -43,16 +44,8 @@ func (p Params) Sub(name string) Params {
 func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) {
 	name = p.prefix + name
 	parts := PartNames(name)
-	if p.Weights != nil {
-		want := int64s(shape)
-		want[0] /= int64(len(parts))
-		for _, part := range parts {
-			if got, ok := p.Weights.Shape(part); !ok {
-				Failf("weight %s is missing", part)
-			} else if !slices.Equal(got, want) {
-				Failf("weight %s has the shape %v, but the configuration needs %v", part, got, want)
-			}
-		}
+	for _, part := range parts {
+		p.requireShape(part, slices.Concat([]int{shape[0] / len(parts)}, shape[1:]))
 	}
 	p.Scope.Do(func(s *Scope) {
 		host := s.Empty(CPU, Float32, shape...)
@@ -61,9 +54,20 @@ func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) 
 		for i, part := range parts {
 			p.fill(part, fresh, values[i*size:(i+1)*size])
 		}
-		parameter = p.register(name, s.Lend(s.To(host, DeviceOf(p.Path.Device()))))
+		parameter = p.register(name, s.Lend(s.To(host, DeviceOf(p.Path.Device()))), true)
 	})
 	return parameter
+}
+
+func (p Params) requireShape(name string, want []int) {
+	if p.Weights == nil {
+		return
+	}
+	if got, ok := p.Weights.Shape(name); !ok {
+		Failf("weight %s is missing", name)
+	} else if !slices.Equal(got, int64s(want)) {
+		Failf("weight %s has the shape %v, but the configuration needs %v", name, got, want)
+	}
 }
 
 func (p Params) fill(name string, fresh Normal, values []float32) {
@@ -85,12 +89,12 @@ func (p Params) fill(name string, fresh Normal, values []float32) {
 	}
 }
 
-func (p Params) register(name string, value *ts.Tensor) Tensor {
+func (p Params) register(name string, value *ts.Tensor, trainable bool) Tensor {
 	path, elements := p.Path, strings.Split(name, ".") // gotch exits on a dot in a name.
 	for _, element := range elements[:len(elements)-1] {
 		path = path.Sub(element)
 	}
-	stored, err := path.Add(elements[len(elements)-1], value, true)
+	stored, err := path.Add(elements[len(elements)-1], value, trainable)
 	Check(err)
 	return Tensor{libtch.Ctensor(stored.Ctensor())}
 }
@@ -98,7 +102,11 @@ func (p Params) register(name string, value *ts.Tensor) Tensor {
 // Linear makes a dense layer, whose fresh weights have the given deviation.
 func (p Params) Linear(name string, in, out int, deviation float64) *Linear {
 	p = p.Sub(name)
-	return &Linear{Weight: p.New("weight", Normal{Deviation: deviation}, out, in), Bias: p.New("bias", Normal{}, out)}
+	l := &Linear{Weight: p.New("weight", Normal{Deviation: deviation}, out, in), Bias: p.New("bias", Normal{}, out)}
+	if p.Frozen != nil { // At once, so that the next layer is read into the same memory.
+		p.Frozen.add(p.Scope, l)
+	}
+	return l
 }
 
 // LayerNorm makes a normalisation layer.

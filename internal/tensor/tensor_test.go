@@ -108,9 +108,11 @@ func TestFrozenLayersAgreeWithPlainOnes(t *testing.T) {
 		var x Tensor
 		run(t, func(s *Scope) {
 			p := freshParams(t, s)
-			plain, frozen = p.Linear("dense", 200, 333, 0.1), freshParams(t, s).Linear("dense", 200, 333, 0.1)
+			predicting := freshParams(t, s)
+			predicting.Frozen = &Frozen{DType: dtype}
+			t.Cleanup(predicting.Frozen.Close)
+			plain, frozen = p.Linear("dense", 200, 333, 0.1), predicting.Linear("dense", 200, 333, 0.1)
 			x = p.New("x", Normal{Deviation: 1}, 1500, 200)
-			s.Freeze(frozen, dtype)
 		})
 		for _, threads := range []int{1, 2, 3} {
 			worker, err := NewWorker(threads)
@@ -126,7 +128,6 @@ func TestFrozenLayersAgreeWithPlainOnes(t *testing.T) {
 			}))
 			worker.Close()
 		}
-		frozen.Close()
 	}
 }
 

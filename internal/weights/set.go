@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // Set is the named tensors of one model. It is safe for concurrent use.
@@ -76,6 +77,22 @@ func (s *Set) Read(name string, dst []float32) error {
 		return fmt.Errorf("weight %q is missing", name)
 	}
 	if err := v.read(dst); err != nil {
+		return fmt.Errorf("weight %q: %w", name, err)
+	}
+	return nil
+}
+
+// IsInt8 reports whether a tensor is stored in int8, with a scale for each row.
+func (s *Set) IsInt8(name string) bool { return s.views[name].scales != nil }
+
+// ReadInt8 is Read for such a tensor, as it is stored.
+func (s *Set) ReadInt8(name string, values []int8, scales []float32) error {
+	v := s.views[name]
+	if v.scales == nil || v.data.Size() != int64(len(values)) {
+		return fmt.Errorf("weight %q is not %d values in int8", name, len(values))
+	}
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
+	if err := errors.Join(readAt(v.data, bytes, 0), v.scales.read(scales)); err != nil {
 		return fmt.Errorf("weight %q: %w", name, err)
 	}
 	return nil

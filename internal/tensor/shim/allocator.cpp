@@ -1,5 +1,6 @@
 // A CPU allocator that reuses large blocks. With malloc, each large tensor is mapped, faulted in page by page and
 // unmapped again, or else fragments a heap that never shrinks.
+#include "allocator.h"
 #include "shim.h"
 
 #include <c10/core/CPUAllocator.h>
@@ -29,7 +30,7 @@ struct Cache {
     if (found == blocks.end() || found->first > size + size / 4) {
       found = found == blocks.begin() ? blocks.end() : std::prev(found);
     }
-    if (found != blocks.end()) {
+    if (found != blocks.end() && !SparseBlocks::wanted) {
       block = *found;
       blocks.erase(found);
       idle -= block.first;
@@ -83,7 +84,7 @@ void *map_block(size_t &size) {
     return nullptr;
   }
   if (size >= huge_page) {
-    madvise(block, size, MADV_HUGEPAGE);
+    madvise(block, size, SparseBlocks::wanted && !SparseBlocks::huge ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
   }
   return block;
 }

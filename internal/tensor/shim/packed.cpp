@@ -1,4 +1,5 @@
 // Dense layers whose weights are laid out once for the processor, not again in every product.
+#include "allocator.h"
 #include "guard.h"
 #include "parallel.h"
 #include "shim.h"
@@ -90,6 +91,7 @@ char *shim_pack(void **packed, void *weight, void *bias, int int8) {
       layer.sums = quantized.dequantize().sum(1);
       layer.weight = call("quantized::linear_prepack", {quantized, c10::IValue()});
     } else {
+      SparseBlocks sparse(w.nbytes() >= 8 << 20); // MKL asks for megabytes more than it writes.
       layer.weight = call("mkl::_mkl_reorder_linear_weight", {w, typical_rows});
     }
     *packed = new Packed(std::move(layer));
