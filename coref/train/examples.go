@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +25,7 @@ func (e example) length() int { return len(e.window.IDs) }
 
 // mentions lists the true mentions, in order.
 func (e example) mentions() []experts.Span {
-	return slices.SortedFunc(maps.Keys(e.entities), func(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) })
+	return slices.SortedFunc(maps.Keys(e.entities), model.ByPlace)
 }
 
 // A devDocument is ready to be resolved and scored.
@@ -43,7 +42,7 @@ func prepare(ctx context.Context, folder *model.Folder, doc *corpus.Document, wi
 		return fmt.Errorf("%s: %s", placeOf(doc), fmt.Sprintf(format, args...))
 	}
 	if doc.Clusters == nil {
-		return nil, fail("the document has no clusters to learn from or to score")
+		return nil, fail("the document has no clusters to learn from or to score; a teacher (--teacher) can label training documents")
 	}
 	if doc.Speakers != nil && len(doc.Speakers) != len(doc.Tokens) {
 		return nil, fail("%d speakers for %d words", len(doc.Speakers), len(doc.Tokens))

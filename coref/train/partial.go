@@ -2,6 +2,8 @@ package train
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"lingmess/categorize"
 	"lingmess/coref/corpus"
@@ -13,7 +15,8 @@ import (
 
 // isPartial reports whether a document says that it labels only some of its mentions.
 func isPartial(doc *corpus.Document) bool {
-	return doc != nil && string(doc.Fields["partial"]) == "true"
+	partial, _ := strconv.ParseBool(strings.Trim(string(doc.Fields["partial"]), `"`)) // Data frames write 1 or "True".
+	return partial
 }
 
 // maskUnknown changes a partial document's labels so that they say only what the document does.

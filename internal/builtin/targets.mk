@@ -1,12 +1,36 @@
-# The recipe of the built-in model. docs/model.md describes it.
+# The recipe of the built-in model, and the comparison of heads. docs/model.md and docs/experts.md describe them.
+# Both go on from their checkpoints if they are stopped.
 
-ONTOGUM ?= ../shared/data/ontogum
+DATA ?= ../shared/data
 MODEL_RUN ?= dist/builtin-run
+ABLATION_RUN ?= dist/ablation
 
-.PHONY: model
+ONTOGUM_DEV = '$(DATA)/ontogum/dev.jsonl.gz'
+STAGE = bin/lingmess train --train '$(MODEL_RUN)/corpora.jsonl' --dev $(ONTOGUM_DEV) --resume \
+	--freeze 4 --lr 2e-4 --head-lr 5e-4 --bilinear-lr 1e-5 --warmup 0.05 --length-weight 0.75
+
+.PHONY: model model-litbank ablation
 
 model: build
-	bin/lingmess train --train '$(ONTOGUM)/train.jsonl.gz' --exclude license=NC --dev '$(ONTOGUM)/dev.jsonl.gz' \
-		--from sentence-transformers/all-MiniLM-L6-v2 --ffnn-size 256 --epochs 8 --lr 2e-4 --head-lr 6e-4 --seed 1 \
-		--out '$(MODEL_RUN)' --resume
-	bin/lingmess export --model '$(MODEL_RUN)' --int8 --out internal/builtin/model --overwrite
+	mkdir -p '$(MODEL_RUN)'
+	$(WITH_ENV) go run ./internal/builtin/recipe '$(DATA)' '$(MODEL_RUN)'
+	$(STAGE) --from sentence-transformers/all-MiniLM-L12-v2 --cues --out '$(MODEL_RUN)/1' \
+		--window 576 --batch-tokens 768 --epochs 1 --mention-loss 2 --seed 1
+	$(STAGE) --from '$(MODEL_RUN)/1' --train '$(MODEL_RUN)/agreement.jsonl' --out '$(MODEL_RUN)/2' \
+		--window 1024 --batch-tokens 1152 --max-steps 1250 --mention-loss 4 --separate-mentions --seed 2
+	bin/lingmess export --model '$(MODEL_RUN)/2' --int8 --link-bias 0 --temperature 1 --out internal/builtin/model --overwrite
+
+model-litbank: build
+	bin/lingmess train --from builtin --train '$(DATA)/litbank/train.jsonl.gz' --dev '$(DATA)/litbank/dev.jsonl.gz' \
+		--freeze 6 --window 1024 --batch-tokens 1024 --epochs 2 --lr 1e-4 --head-lr 3e-4 --bilinear-lr 1e-5 --warmup 0.05 \
+		--length-weight 0.75 --mention-loss 4 --separate-mentions --seed 1 --out '$(MODEL_RUN)/litbank' --resume
+	bin/lingmess eval '$(DATA)/litbank/dev.jsonl.gz' --model '$(MODEL_RUN)/litbank' --singletons
+
+ablation: build
+	set -e; for seed in 1 2; do for head in no-experts no-expert-loss expert-loss; do \
+		out='$(ABLATION_RUN)'/$$head-$$seed; \
+		bin/lingmess train --train '$(DATA)/ontogum/train.jsonl.gz' --exclude license=NC --from sentence-transformers/all-MiniLM-L6-v2 \
+			--freeze 1 --window 384 --batch-tokens 384 --epochs 2 --lr 2e-4 --head-lr 6e-4 --bilinear-lr 1e-5 \
+			--seed $$seed --$$head --out "$$out" --resume; \
+		echo "$$out"; bin/lingmess eval $(ONTOGUM_DEV) --model "$$out" --window 384; \
+	done; done

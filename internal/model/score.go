@@ -115,7 +115,7 @@ func (m *Model) keep(s *tensor.Scope, mode Mode, w Encoded) (out Scored) {
 		out.Band = s.Add(out.Band, m.cues.mentions(s, w.Hidden, tensor.Dropout(mode.Dropout).At(-1)))
 	}
 	out.Spans = append(m.prune(s, w.Window, out.Band, mode.Training), w.Forced...)
-	slices.SortFunc(out.Spans, func(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) })
+	slices.SortFunc(out.Spans, ByPlace)
 	out.Spans = slices.Compact(out.Spans)
 
 	var recalledScores []float32
@@ -132,6 +132,9 @@ func (m *Model) keep(s *tensor.Scope, mode Mode, w Encoded) (out Scored) {
 	}
 	return out
 }
+
+// ByPlace orders spans by their first subword, then their last.
+func ByPlace(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) }
 
 // prune keeps the best top_lambda × n spans. The product is taken in float32, as the reference does.
 func (m *Model) prune(s *tensor.Scope, w Window, band tensor.Tensor, training bool) []experts.Span {

@@ -49,8 +49,6 @@ func newByteLevel(f *file) (*byteLevel, error) {
 	return b, nil
 }
 
-func (*byteLevel) isUnknown(int32) bool { return false }
-
 func (b *byteLevel) appendWord(ids []int32, word string) []int32 {
 	if word != "" && word[0] != ' ' {
 		word = " " + word

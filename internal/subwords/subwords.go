@@ -8,7 +8,6 @@
 package subwords
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -22,7 +21,6 @@ const (
 // model is one way of cutting a word into subwords.
 type model interface {
 	appendWord(ids []int32, word string) []int32
-	isUnknown(id int32) bool
 }
 
 // Tokenizer encodes words. It is safe for concurrent use.
@@ -58,12 +56,6 @@ func (t *Tokenizer) Append(ids []int32, word string) []int32 {
 		t.remember(word, encoded)
 	}
 	return append(ids, encoded...)
-}
-
-// Knows reports whether r, as a word, gives ids and none of them is the unknown token.
-func (t *Tokenizer) Knows(r rune) bool {
-	ids := t.Append(nil, string(r))
-	return len(ids) > 0 && !slices.ContainsFunc(ids, t.model.isUnknown)
 }
 
 func (t *Tokenizer) remember(word string, ids []int32) {

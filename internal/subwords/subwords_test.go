@@ -56,9 +56,6 @@ func TestWordPiece(t *testing.T) {
 	} {
 		assert.Equal(t, want, tok.Append(nil, word), "%q", word)
 	}
-	assert.True(t, tok.Knows('東'))
-	assert.False(t, tok.Knows('’'))
-	assert.False(t, tok.Knows(0))
 
 	cased := mustLoad(t, strings.Replace(tinyBERT, `"lowercase": true`, `"lowercase": false`, 1))
 	assert.Equal(t, []int32{9, 11}, cased.Append([]int32{9}, "Zoë"))

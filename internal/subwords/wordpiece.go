@@ -50,8 +50,6 @@ func newWordPiece(f *file) (*wordPiece, error) {
 	return w, nil
 }
 
-func (w *wordPiece) isUnknown(id int32) bool { return id == w.unknown }
-
 func (w *wordPiece) appendWord(ids []int32, word string) []int32 {
 	for piece := range strings.FieldsSeq(w.normalize(word)) {
 		tokens, err := w.model.Tokenize(piece)

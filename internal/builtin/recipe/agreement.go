@@ -97,10 +97,8 @@ func fill(pattern string, parties [2]kind, names [2]string) *corpus.Document {
 		if party >= 0 {
 			doc.Clusters[party] = append(doc.Clusters[party], corpus.Span{start, len(doc.Tokens) - 1})
 		}
-		if first := doc.Tokens[start]; start == 0 || doc.Tokens[start-1] == "." {
-			doc.Tokens[start] = strings.ToUpper(first[:1]) + first[1:]
-		}
 	}
+	capitaliseSentences(doc.Tokens)
 	return doc
 }
 

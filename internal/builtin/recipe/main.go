@@ -1,4 +1,4 @@
-// Recipe writes the built-in model's training documents, as corpora.jsonl and agreement.jsonl.
+// Recipe writes the built-in model's training documents, as corpora.jsonl, agreement.jsonl and patterns.jsonl.
 // docs/model.md says why they are mixed so.
 //
 //	recipe DATA-FOLDER OUTPUT-FOLDER
@@ -48,14 +48,15 @@ func run(data, output string) error {
 		return err
 	}
 	passages := gap.Documents()
-	agreement, partial := agreementTexts(passages, 1200), slices.Concat(corpora["litbank"], passages)
+	short, agreement, partial := patternTexts(passages, 4000), agreementTexts(passages, 1200), slices.Concat(corpora["litbank"], passages)
 	for _, doc := range slices.Concat(partial, agreement) {
 		takeInPossessives(doc)
 		markPartial(doc)
 	}
 	return errors.Join(
 		write(filepath.Join(output, "corpora.jsonl"), slices.Concat(full, full, partial)), // Only OntoGUM is fully labelled, so it comes twice.
-		write(filepath.Join(output, "agreement.jsonl"), agreement))
+		write(filepath.Join(output, "agreement.jsonl"), agreement),
+		write(filepath.Join(output, "patterns.jsonl"), short))
 }
 
 func write(path string, docs []*corpus.Document) error {

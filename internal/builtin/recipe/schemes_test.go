@@ -33,6 +33,16 @@ func TestFillLabelsBothParties(t *testing.T) {
 	assert.Equal(t, [][]corpus.Span{{{0, 1}, {8, 8}}, {{3, 4}, {6, 6}}}, doc.Clusters)
 }
 
+func TestExpandLabelsEveryMention(t *testing.T) {
+	wordsFor := func(slot string) []string {
+		return map[string][]string{"A": {"Ada", "Byrne"}, "B": {"Tom"}, "G.they": {"they"}}[slot]
+	}
+	doc := expand("< A and B > left . G.they took { A's car } .", wordsFor)
+	assert.Equal(t, "Ada Byrne and Tom left . They took Ada Byrne 's car .", strings.Join(doc.Tokens, " "))
+	assert.Equal(t, [][]corpus.Span{{{8, 11}}, {{0, 1}, {8, 10}}, {{3, 3}}, {{0, 3}, {6, 6}}}, doc.Clusters)
+	assert.Nil(t, expand("G.they left .", wordsFor))
+}
+
 func TestTheMixHasNoNonCommercialText(t *testing.T) {
 	output := t.TempDir()
 	require.NoError(t, run(sharedtest.Path(t, "data"), output))
