@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -104,6 +105,14 @@ func TestEvalEqualsResolveThenScoreInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestEvalReportsPairTypesAndCalibration(t *testing.T) {
+	own := writeFile(t, "key", succeed(t, story, withGolden("resolve", "--format", "jsonl")...))
+	table := succeed(t, "", withGolden("eval", own)...)
+	assert.Regexp(t, `ENT-PRON \(\d+\) +100.00 +100.00 +100.00`, table)
+	assert.Regexp(t, `90 to 100 +\d+ +[\d.]+ +100.00`, table)
+	assert.Regexp(t, `"pair_types":\[\{"type":"PRON-PRON-C",.*"calibration":\{"error":`, succeed(t, "", withGolden("eval", own, "--json")...))
+}
+
 func TestScoreNamesMissingDocuments(t *testing.T) {
 	line := func(key string) string {
 		return `{"doc_key":"` + key + `","tokens":["a","b"],"clusters":[[[0,0],[1,1]]]}` + "\n"
@@ -133,6 +142,23 @@ func TestExportedModelsGiveTheSameAnswers(t *testing.T) {
 	assert.Contains(t, succeed(t, "", "export", "--model", sharedtest.Golden(), "--out", dir), "LingMessCoref")
 	assert.Equal(t, succeed(t, story, withGolden("resolve")...), succeed(t, story, "resolve", "--model", dir))
 	assert.Contains(t, lingmess(t, "", "export", "--model", sharedtest.Golden(), "--out", dir).stderr, "--overwrite")
+
+	// The built-in model's embeddings stay in int8, and the export's are float32.
+	assert.Contains(t, succeed(t, "", "export", "--out", dir, "--overwrite"), "fastcoref cannot run this model")
+	assert.Equal(t, succeed(t, story, "resolve", "--format", "jsonl"), succeed(t, story, "resolve", "--format", "jsonl", "--model", dir))
+}
+
+func TestExportTunesLinksAndConfidences(t *testing.T) {
+	tuned := func(flags ...string) string {
+		dir := t.TempDir()
+		succeed(t, "", append([]string{"export", "--model", sharedtest.Golden(), "--out", dir}, flags...)...)
+		return succeed(t, story, "resolve", "--model", dir, "--format", "jsonl")
+	}
+	plain, warm, confidence := tuned(), tuned("--temperature", "5"), regexp.MustCompile(`"confidence":[\d.]+`)
+	assert.NotEqual(t, plain, warm)
+	assert.Equal(t, confidence.ReplaceAllString(plain, ""), confidence.ReplaceAllString(warm, ""))
+	assert.Contains(t, tuned("--link-bias=-100"), `"entities":[]`)
+	assert.Equal(t, exitUsage, lingmess(t, "", "export", "--model", sharedtest.Golden(), "--out", t.TempDir(), "--temperature", "NaN").status)
 }
 
 func TestCtrlCEndsAWaitForStandardInput(t *testing.T) {

@@ -7,18 +7,21 @@ ABLATION_RUN ?= dist/ablation
 
 ONTOGUM_DEV = '$(DATA)/ontogum/dev.jsonl.gz'
 STAGE = bin/lingmess train --train '$(MODEL_RUN)/corpora.jsonl' --dev $(ONTOGUM_DEV) --resume \
-	--freeze 4 --lr 2e-4 --head-lr 5e-4 --bilinear-lr 1e-5 --warmup 0.05 --length-weight 0.75
+	--freeze 4 --warmup 0.05 --length-weight 0.75
+FAST = --lr 2e-4 --head-lr 5e-4 --bilinear-lr 1e-5
+LATER = --train '$(MODEL_RUN)/agreement.jsonl' --window 1024 --batch-tokens 1152 --mention-loss 4 --separate-mentions
 
 .PHONY: model model-litbank ablation
 
 model: build
 	mkdir -p '$(MODEL_RUN)'
 	$(WITH_ENV) go run ./internal/builtin/recipe '$(DATA)' '$(MODEL_RUN)'
-	$(STAGE) --from sentence-transformers/all-MiniLM-L12-v2 --cues --out '$(MODEL_RUN)/1' \
-		--window 576 --batch-tokens 768 --epochs 1 --mention-loss 2 --seed 1
-	$(STAGE) --from '$(MODEL_RUN)/1' --train '$(MODEL_RUN)/agreement.jsonl' --out '$(MODEL_RUN)/2' \
-		--window 1024 --batch-tokens 1152 --max-steps 1250 --mention-loss 4 --separate-mentions --seed 2
-	bin/lingmess export --model '$(MODEL_RUN)/2' --int8 --link-bias 0 --temperature 1 --out internal/builtin/model --overwrite
+	$(STAGE) $(FAST) --from sentence-transformers/all-MiniLM-L12-v2 --cues --out '$(MODEL_RUN)/1' \
+		--window 576 --batch-tokens 768 --mention-loss 2 --epochs 1 --seed 1
+	$(STAGE) $(LATER) $(FAST) --from '$(MODEL_RUN)/1' --out '$(MODEL_RUN)/2' --max-steps 1250 --seed 2
+	$(STAGE) $(LATER) --train '$(MODEL_RUN)/patterns.jsonl' --from '$(MODEL_RUN)/2' --out '$(MODEL_RUN)/3' \
+		--lr 5e-5 --head-lr 2e-4 --bilinear-lr 5e-6 --max-steps 200 --seed 3
+	bin/lingmess export --model '$(MODEL_RUN)/3' --int8 --link-bias 3 --temperature 2.5 --out internal/builtin/model --overwrite
 
 model-litbank: build
 	bin/lingmess train --from builtin --train '$(DATA)/litbank/train.jsonl.gz' --dev '$(DATA)/litbank/dev.jsonl.gz' \
