@@ -2,7 +2,6 @@ package curves
 
 import (
 	"io"
-	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -12,11 +11,11 @@ import (
 )
 
 // lossPoints is how many points the loss is drawn with, at most. Each is a mean, since single steps are noisy.
-const lossPoints = 100
+const lossPoints = 50
 
 // draw writes an SVG with the loss and, beside it, any scores on dev.
 func draw(w io.Writer, points []Point) error {
-	const width, height = 340, 240 // of a panel, in points
+	const width, height, margin = 340, 240, 8 // of a panel, in points
 	loss := newPanel("Training loss", points)
 	if err := plotutil.AddLines(loss, meanLosses(points)); err != nil {
 		return err
@@ -40,7 +39,7 @@ func draw(w io.Writer, points []Point) error {
 	}
 
 	canvas := vgsvg.New(2*width, height)
-	tiles := vgdraw.Tiles{Rows: 1, Cols: len(panels)}
+	tiles := vgdraw.Tiles{Rows: 1, Cols: len(panels), PadTop: margin, PadBottom: margin, PadLeft: margin, PadRight: margin, PadX: 2 * margin}
 	for i, panel := range panels {
 		panel.Draw(tiles.At(vgdraw.New(canvas), i, 0))
 	}
@@ -60,7 +59,9 @@ func newPanel(title string, points []Point) *plot.Plot {
 }
 
 func meanLosses(points []Point) (means plotter.XYs) {
-	for run := range slices.Chunk(points, 1+len(points)/lossPoints) {
+	runs := min(len(points), lossPoints)
+	for i := range runs {
+		run := points[i*len(points)/runs : (i+1)*len(points)/runs]
 		mean := plotter.XY{X: float64(run[len(run)-1].Step)}
 		for _, p := range run {
 			mean.Y += p.Loss / float64(len(run))
