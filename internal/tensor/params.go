@@ -44,8 +44,12 @@ func (p Params) Sub(name string) Params {
 func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) {
 	name = p.prefix + name
 	parts := PartNames(name)
-	for _, part := range parts {
-		p.requireShape(part, slices.Concat([]int{shape[0] / len(parts)}, shape[1:]))
+	if p.Weights != nil {
+		want := slices.Clone(shape)
+		want[0] /= len(parts)
+		for _, part := range parts {
+			p.requireShape(part, want)
+		}
 	}
 	p.Scope.Do(func(s *Scope) {
 		host := s.Empty(CPU, Float32, shape...)
@@ -60,9 +64,6 @@ func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) 
 }
 
 func (p Params) requireShape(name string, want []int) {
-	if p.Weights == nil {
-		return
-	}
 	if got, ok := p.Weights.Shape(name); !ok {
 		Failf("weight %s is missing", name)
 	} else if !slices.Equal(got, int64s(want)) {
