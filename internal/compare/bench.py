@@ -1,6 +1,6 @@
 """Times lingmess and fastcoref in turns, on the same weights, texts and cores, and prints a Markdown table.
 
-The defaults are sized for fifteen to twenty minutes on two cores. Loading and warming up are outside all rates.
+Allow twenty minutes on two cores for the defaults. Loading and warming up are outside all rates.
 """
 
 import argparse
