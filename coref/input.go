@@ -59,10 +59,7 @@ func (r *Resolver) prepare(ctx context.Context, input Input) *job {
 	}
 	texts := input.Words
 	if texts == nil {
-		texts = make([]string, len(doc.Words))
-		for i, word := range doc.Words {
-			texts[i] = doc.Text[word.Start:word.End]
-		}
+		texts = words.Texts(doc.Text, doc.Words)
 	}
 	windows, err := r.folder.Windows(ctx, texts, input.Speakers, r.window)
 	return &job{doc: doc, reading: link.NewReading(windows), windows: len(windows), progress: input.Progress, err: err}

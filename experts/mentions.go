@@ -71,14 +71,14 @@ func checkSpans(spans []Span, tokens, maxLength int) {
 
 // mentionScorer is f_m(i,j) = start(S_i) + end(E_j) + startToEnd(S_i)·E_j.
 type mentionScorer struct {
-	startMLP, endMLP       mlp
+	startMLP, endMLP       tensor.MLP
 	start, end, startToEnd *tensor.Linear
 }
 
 func newMentionScorer(p tensor.Params, c Config) mentionScorer {
 	return mentionScorer{
-		startMLP:   newMLP(p.Sub("start_mention_mlp"), c, c.FFNN),
-		endMLP:     newMLP(p.Sub("end_mention_mlp"), c, c.FFNN),
+		startMLP:   newMLP(p, "start_mention_mlp", c, c.FFNN),
+		endMLP:     newMLP(p, "end_mention_mlp", c, c.FFNN),
 		start:      p.Linear("mention_start_classifier", c.FFNN, 1, denseDeviation),
 		end:        p.Linear("mention_end_classifier", c.FFNN, 1, denseDeviation),
 		startToEnd: p.Linear("mention_s2e_classifier", c.FFNN, c.FFNN, bilinearDeviation(c.FFNN)),
@@ -86,8 +86,8 @@ func newMentionScorer(p tensor.Params, c Config) mentionScorer {
 }
 
 func (m mentionScorer) forward(s *tensor.Scope, x tensor.Tensor, width int, dropout tensor.Dropout) tensor.Tensor {
-	starts := m.startMLP.forward(s, x, dropout.At(0)) // [tokens, ffnn]
-	ends := m.endMLP.forward(s, x, dropout.At(1))     // [tokens, ffnn]
+	starts := s.MLP(m.startMLP, x, dropout.At(0)) // [tokens, ffnn]
+	ends := s.MLP(m.endMLP, x, dropout.At(1))     // [tokens, ffnn]
 
 	// following views a column of values as [tokens, width], with [i, w] the value of token i+w.
 	following := func(column tensor.Tensor) tensor.Tensor {

@@ -62,7 +62,7 @@ func (c Candidates) check(tokens int, mentions tensor.Tensor) {
 
 // pairScorer holds one slice of each parameter for each scorer: the experts in order, if any, and last the shared one.
 type pairScorer struct {
-	startMLP, endMLP mlp
+	startMLP, endMLP tensor.MLP
 	weights, biases  [numForms]tensor.Tensor // [slices, ffnn, ffnn] and [slices, ffnn]; without experts, no first axis
 	slices           int
 }
@@ -70,7 +70,7 @@ type pairScorer struct {
 func newPairScorer(p tensor.Params, c Config) pairScorer {
 	fresh := tensor.Normal{Deviation: bilinearDeviation(c.FFNN)}
 	if !c.Experts {
-		m := pairScorer{startMLP: newMLP(p.Sub("start_coref_mlp"), c, c.FFNN), endMLP: newMLP(p.Sub("end_coref_mlp"), c, c.FFNN), slices: 1}
+		m := pairScorer{startMLP: newMLP(p, "start_coref_mlp", c, c.FFNN), endMLP: newMLP(p, "end_coref_mlp", c, c.FFNN), slices: 1}
 		for form, name := range formNames {
 			layer := p.Linear("antecedent_"+name+"_classifier", c.FFNN, c.FFNN, fresh.Deviation)
 			m.weights[form], m.biases[form] = layer.Weight, layer.Bias
@@ -78,8 +78,8 @@ func newPairScorer(p tensor.Params, c Config) pairScorer {
 		return m
 	}
 	m := pairScorer{slices: categorize.NumTypes + 1}
-	m.startMLP = newMLP(p.Sub("coref_start_all_mlps"), c, m.slices*c.FFNN)
-	m.endMLP = newMLP(p.Sub("coref_end_all_mlps"), c, m.slices*c.FFNN)
+	m.startMLP = newMLP(p, "coref_start_all_mlps", c, m.slices*c.FFNN)
+	m.endMLP = newMLP(p, "coref_end_all_mlps", c, m.slices*c.FFNN)
 	for form, name := range formNames {
 		m.weights[form] = p.New("antecedent_"+name+"_all_weights", fresh, m.slices, c.FFNN, c.FFNN)
 		m.biases[form] = p.New("antecedent_"+name+"_all_biases", tensor.Normal{}, m.slices, c.FFNN)
@@ -92,8 +92,8 @@ func (m pairScorer) forward(s *tensor.Scope, x tensor.Tensor, candidates Candida
 	k := len(candidates.Spans)
 	all := endpointsOf(candidates.Spans) // Kept spans overlap, so they have about half as many starts, and ends.
 	scorers := m.scorers(s,
-		m.startMLP.forward(s, s.Rows(x, all.starts), dropout.At(2)), // [starts, slices × ffnn]
-		m.endMLP.forward(s, s.Rows(x, all.ends), dropout.At(3)))     // [ends, slices × ffnn]
+		s.MLP(m.startMLP, s.Rows(x, all.starts), dropout.At(2)), // [starts, slices × ffnn]
+		s.MLP(m.endMLP, s.Rows(x, all.ends), dropout.At(3)))     // [ends, slices × ffnn]
 
 	shared = scorers[m.slices-1].score(s, all.spans, all.spans)
 	if m.slices == 1 {

@@ -80,18 +80,6 @@ const denseDeviation = 0.02
 // bilinearDeviation starts x·Wy at a deviation of ¼ for normalised x and y, so that no candidate leads by chance.
 func bilinearDeviation(width int) float64 { return 0.25 / float64(width) }
 
-// An mlp is dense, GELU, LayerNorm and dropout.
-type mlp struct {
-	dense *tensor.Linear
-	norm  tensor.LayerNorm
-}
-
-func newMLP(p tensor.Params, config Config, width int) mlp {
-	return mlp{p.Linear("dense", config.Hidden, width, denseDeviation), p.LayerNorm("layer_norm", width, config.LayerNormEps)}
-}
-
-func (m mlp) forward(s *tensor.Scope, x tensor.Tensor, dropout tensor.Dropout) tensor.Tensor {
-	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		return s.Dropout(dropout, s.LayerNorm(m.norm, s.GELU(s.Linear(m.dense, x))))
-	})
+func newMLP(p tensor.Params, name string, config Config, width int) tensor.MLP {
+	return p.MLP(name, config.Hidden, width, denseDeviation, config.LayerNormEps)
 }

@@ -7,6 +7,7 @@ import (
 	"lingmess/coref/corpus"
 	"lingmess/coref/score"
 	"lingmess/internal/breakdown"
+	"lingmess/internal/words"
 )
 
 // An evaluation counts what eval reports of a corpus.
@@ -21,11 +22,7 @@ func (e *evaluation) add(key *corpus.Document, result *coref.Document) {
 	response, truth := clustersOf(result), breakdown.NewKey(key.Clusters)
 	e.documents++
 	e.scorer.Add(key.Clusters, response)
-	words := make([]string, len(result.Words)) // The key may have only a text.
-	for i, word := range result.Words {
-		words[i] = result.Text[word.Start:word.End]
-	}
-	e.pairs.Add(words, key.Clusters, response)
+	e.pairs.Add(words.Texts(result.Text, result.Words), key.Clusters, response) // The key may have only a text.
 	for _, entity := range result.Entities {
 		spans := map[coref.Range]corpus.Span{}
 		for _, m := range entity.Mentions {

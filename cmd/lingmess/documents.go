@@ -119,10 +119,7 @@ func (c *console) resolveEach(ctx context.Context, r *coref.Resolver, docs iter.
 
 // addWords splits a document that has only a text.
 func addWords(doc *corpus.Document, places []words.Word) {
-	doc.Tokens, doc.Sentences = make([]string, len(places)), words.Sentences(doc.Text, places)
-	for i, word := range places {
-		doc.Tokens[i] = doc.Text[word.Start:word.End]
-	}
+	doc.Tokens, doc.Sentences = words.Texts(doc.Text, places), words.Sentences(doc.Text, places)
 }
 
 func clustersOf(doc *coref.Document) [][]corpus.Span {

@@ -69,6 +69,13 @@ func TestReplicasGiveTheGradientOfOneDevice(t *testing.T) {
 
 func TestAccumulationGivesTheSameGradient(t *testing.T) {
 	c := unevenBatch(t)
+	want := firstGradient(t, c)
+	c.MicroBatchTokens = 1
+	assert.Less(t, relativeError(t, want, firstGradient(t, c)), 1e-4)
+}
+
+func TestWeightedDocumentsGiveTheSameGradientHoweverTheyAreSplit(t *testing.T) {
+	c := unevenBatch(t)
 	c.Cues, c.LengthWeight = true, 0.75
 	want := firstGradient(t, c)
 	c.MicroBatchTokens, c.Devices = 1, "cpu,cpu"

@@ -80,13 +80,15 @@ func (c Config) loss(s *tensor.Scope, m *model.Model, e example, hidden tensor.T
 
 // mentionLoss takes every other span for no mention. In a partial document, it leaves them out.
 func (e example) mentionLoss(s *tensor.Scope, band tensor.Tensor) tensor.Tensor {
-	width := band.Shape()[1]
 	var truth [][2]int
-	labelled := make([]bool, band.Count())
 	for _, span := range e.mentions() {
-		truth, labelled[span.First*width+span.Last-span.First] = append(truth, [2]int{span.First, span.Last}), true
+		truth = append(truth, [2]int{span.First, span.Last})
 	}
 	if e.partial {
+		width, labelled := band.Shape()[1], make([]bool, band.Count())
+		for span := range e.entities {
+			labelled[span.First*width+span.Last-span.First] = true
+		}
 		band = s.Where(tensor.Of(s, band.Device(), labelled, band.Shape()...), band, tensor.NegativeInfinity)
 	}
 	return s.Adopt(loss.Mentions(s.Lend(band), truth))

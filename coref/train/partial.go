@@ -28,8 +28,11 @@ func (e example) maskUnknown(scored model.Scored, labels loss.Labels) loss.Label
 	masked := loss.Labels{Entities: slices.Clone(labelled), Types: slices.Repeat([]categorize.Type{categorize.None}, k*k)}
 	resembles := map[[2]int]bool{} // by span and entity
 	for m, entity := range labelled {
+		if entity == loss.NoEntity {
+			continue
+		}
 		for c := range k {
-			if entity == loss.NoEntity || labelled[c] != loss.NoEntity {
+			if labelled[c] != loss.NoEntity {
 				continue
 			}
 			switch labels.Types[max(c, m)*k+min(c, m)] {
@@ -71,5 +74,6 @@ func (e example) widens(span, mention experts.Span) bool {
 		}
 		return first + cues.Head(e.window.Text[first:last+1])
 	}
-	return head(span) != model.NoWord && head(span) == head(mention)
+	wide := head(span)
+	return wide != model.NoWord && wide == head(mention)
 }

@@ -13,6 +13,7 @@ import (
 	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/internal/atomicfile"
+	"lingmess/internal/words"
 )
 
 // taughtFile, in the checkpoint's folder, keeps the teacher's labels. A resumed run needs the very same ones.
@@ -84,10 +85,7 @@ func (t *trainer) askTeacher(ctx context.Context, docs []*corpus.Document) (taug
 func labelledAs(doc *corpus.Document, result *coref.Document) *corpus.Document {
 	labelled := &corpus.Document{Key: doc.Key, Place: doc.Place, Tokens: doc.Tokens, Speakers: doc.Speakers, Clusters: [][]corpus.Span{}}
 	if doc.Tokens == nil {
-		labelled.Tokens = []string{}
-		for _, word := range result.Words {
-			labelled.Tokens = append(labelled.Tokens, result.Text[word.Start:word.End])
-		}
+		labelled.Tokens = words.Texts(result.Text, result.Words)
 	}
 	for _, entity := range result.Entities {
 		var cluster []corpus.Span

@@ -83,7 +83,14 @@ func TestTrainingLearnsAndKeepsTheBestModel(t *testing.T) {
 
 func TestResumingGivesTheWeightsOfAnUnbrokenRun(t *testing.T) {
 	c := tinyConfig(t)
-	c.Dev, c.Devices, c.Cues, c.Freeze = c.Train[:2], "cpu,cpu", true, 1
+	checkResuming(t, c)
+	c.Out, c.Cues, c.Freeze = t.TempDir(), true, 1
+	checkResuming(t, c)
+}
+
+func checkResuming(t *testing.T, c Config) {
+	t.Helper()
+	c.Dev, c.Devices = c.Train[:2], "cpu,cpu"
 	want, err := Run(t.Context(), c)
 	require.NoError(t, err)
 	unbroken := c.Out

@@ -17,33 +17,20 @@ const (
 type cueScorer struct {
 	shapes tensor.Tensor // [shapes, hidden]
 
-	token            cueLayer
+	token            tensor.MLP
 	fromStart, toEnd *tensor.Linear // a score for each length
 	opens, continues *tensor.Linear
-	span             cueLayer
+	span             tensor.MLP
 	pairs            []*tensor.Linear // for each of cues.Pairwise, a score for each class
 }
 
-// A cueLayer is dense, GELU and LayerNorm.
-type cueLayer struct {
-	dense *tensor.Linear
-	norm  tensor.LayerNorm
-}
-
-func (l cueLayer) forward(s *tensor.Scope, x tensor.Tensor, dropout tensor.Dropout) tensor.Tensor {
-	return s.Dropout(dropout, s.LayerNorm(l.norm, s.GELU(s.Linear(l.dense, x))))
-}
-
 func newCueScorer(p tensor.Params, c Config) *cueScorer {
-	const deviation = 0.02
+	const deviation, epsilon = 0.02, 1e-5
 	const rarity = -4 // Few spans are mentions. A head that starts at even odds spends a hundred steps on learning that.
 	hidden, lengths := c.Encoder.Hidden, c.Head.MaxSpanLength
-	layer := func(name string, in int) cueLayer {
-		return cueLayer{p.Sub(name).Linear("dense", in, cueWidth, deviation), p.Sub(name).LayerNorm("layer_norm", cueWidth, 1e-5)}
-	}
 	m := &cueScorer{
 		shapes: p.New("shapes", tensor.Normal{Deviation: deviation}, cues.Shapes, hidden),
-		token:  layer("token", hidden),
+		token:  p.MLP("token", hidden, cueWidth, deviation, epsilon),
 		fromStart: &tensor.Linear{
 			Weight: p.New("from_start.weight", tensor.Normal{}, lengths, cueWidth),
 			Bias:   p.New("from_start.bias", tensor.Normal{Mean: rarity}, lengths),
@@ -51,7 +38,7 @@ func newCueScorer(p tensor.Params, c Config) *cueScorer {
 		toEnd:     p.Linear("to_end", cueWidth, lengths, 0),
 		opens:     p.Linear("opens", cueWidth, insideWidth, deviation),
 		continues: p.Linear("continues", cueWidth, insideWidth, deviation),
-		span:      layer("span", 2*hidden),
+		span:      p.MLP("span", 2*hidden, cueWidth, deviation, epsilon),
 	}
 	for _, cue := range cues.Pairwise {
 		m.pairs = append(m.pairs, p.Linear(cue.Name, cueWidth, cue.Classes, 0))
@@ -74,7 +61,7 @@ func (m *cueScorer) addShapes(s *tensor.Scope, w Window, hidden tensor.Tensor) t
 func (m *cueScorer) mentions(s *tensor.Scope, hidden tensor.Tensor, dropout tensor.Dropout) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
 		n, lengths := hidden.Len(), m.toEnd.Bias.Len()
-		x := m.token.forward(s, hidden, dropout)
+		x := s.MLP(m.token, hidden, dropout)
 
 		ends := make([]int32, n*lengths)         // [i, w] picks [i+w, w]
 		upTo := make([]float32, lengths*lengths) // sums over a span's subwords
@@ -101,7 +88,7 @@ func (m *cueScorer) antecedents(s *tensor.Scope, w Window, spans []cues.Span, ty
 ) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
 		k, pairs := len(spans), cues.NewPairs(w.Text, w.facts, spans, types)
-		x, places := m.span.forward(s, ends, dropout), make([]int32, k*k)
+		x, places := s.MLP(m.span, ends, dropout), make([]int32, k*k)
 		sum := s.Full(x.Device(), x.DType(), 0, k*k)
 		for i, cue := range cues.Pairwise {
 			pairs.Places(cue, places)

@@ -13,10 +13,7 @@ func (s *Set) Documents() []*corpus.Document {
 	var docs []*corpus.Document
 	for _, it := range s.items {
 		places := words.Split(it.text)
-		doc := &corpus.Document{Clusters: [][]corpus.Span{nil}, Sentences: words.Sentences(it.text, places)}
-		for _, word := range places {
-			doc.Tokens = append(doc.Tokens, it.text[word.Start:word.End])
-		}
+		doc := &corpus.Document{Tokens: words.Texts(it.text, places), Sentences: words.Sentences(it.text, places), Clusters: [][]corpus.Span{nil}}
 		wordsOf := func(r Range) corpus.Span {
 			first := slices.IndexFunc(places, func(w words.Word) bool { return w.End > r.Start })
 			last := first

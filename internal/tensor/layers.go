@@ -27,6 +27,17 @@ func (s *Scope) GELU(x Tensor) Tensor {
 	return s.shimOp(func(out *shim.Handle) error { return shim.GELU(out, x.handle(), !x.RequiresGrad()) })
 }
 
+// An MLP is dense, GELU, LayerNorm and dropout.
+type MLP struct {
+	dense *Linear
+	norm  LayerNorm
+}
+
+// MLP applies m to the rows of x.
+func (s *Scope) MLP(m MLP, x Tensor, dropout Dropout) Tensor {
+	return s.Within(func(s *Scope) Tensor { return s.Dropout(dropout, s.LayerNorm(m.norm, s.GELU(s.Linear(m.dense, x)))) })
+}
+
 // Residual is x + skip. It consumes x, as GELU does.
 func (s *Scope) Residual(x, skip Tensor) Tensor {
 	if x.RequiresGrad() || x.DType() != skip.DType() {

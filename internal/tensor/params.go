@@ -116,6 +116,12 @@ func (p Params) LayerNorm(name string, width int, epsilon float64) LayerNorm {
 	return LayerNorm{p.New("weight", Normal{Mean: 1}, width), p.New("bias", Normal{}, width), epsilon}
 }
 
+// MLP makes one under fastcoref's names for its parts.
+func (p Params) MLP(name string, in, out int, deviation, epsilon float64) MLP {
+	p = p.Sub(name)
+	return MLP{p.Linear("dense", in, out, deviation), p.LayerNorm("layer_norm", out, epsilon)}
+}
+
 // PartNames lists the tensors of a file that a parameter is stacked from. Most parameters have one.
 func PartNames(name string) []string {
 	elements := strings.Split(name, ".")

@@ -81,7 +81,6 @@ func TestDropoutFollowsItsSeedAndRate(t *testing.T) {
 	})
 }
 
-// MKL packs for one number of rows and of threads, and is then used with others.
 func TestThriftyOperationsHaveThePlainGradients(t *testing.T) {
 	run(t, func(s *Scope) {
 		p, dropout := freshParams(t, s), Dropout{Rate: 0.5, Seed: 1 << 63}
@@ -99,6 +98,7 @@ func TestThriftyOperationsHaveThePlainGradients(t *testing.T) {
 	})
 }
 
+// MKL packs for one number of rows and of threads, and is then used with others.
 func TestFrozenLayersAgreeWithPlainOnes(t *testing.T) {
 	for dtype, tolerance := range map[DType]float64{Float32: 1e-5, Int8: 0.05} {
 		if dtype == Int8 && !CanQuantize(CPU) {

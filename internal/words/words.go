@@ -152,3 +152,12 @@ func (s *splitter) splitCore(from, to int) {
 		s.cuts = append(s.cuts, to)
 	}
 }
+
+// Texts returns what stands at each place.
+func Texts[Place ~struct{ Start, End int }](text string, places []Place) []string {
+	texts := make([]string, len(places))
+	for i, place := range places {
+		texts[i] = text[Word(place).Start:Word(place).End]
+	}
+	return texts
+}

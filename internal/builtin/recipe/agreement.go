@@ -81,25 +81,14 @@ func agreementTexts(gap []*corpus.Document, count int) (docs []*corpus.Document)
 
 // fill puts two parties into a pattern, and labels them.
 func fill(pattern string, parties [2]kind, names [2]string) *corpus.Document {
-	doc := &corpus.Document{Clusters: make([][]corpus.Span, 2)}
-	for slot := range strings.FieldsSeq(pattern) {
-		start := len(doc.Tokens)
-		letter, form, isPronoun := strings.Cut(slot, ".")
-		party := slices.Index([]string{"A", "B"}, letter)
-		switch {
-		case party < 0:
-			doc.Tokens = append(doc.Tokens, slot)
-		case isPronoun:
-			doc.Tokens = append(doc.Tokens, parties[party].pronouns[form])
-		default:
-			doc.Tokens = append(doc.Tokens, strings.Fields(names[party])...)
-		}
-		if party >= 0 {
-			doc.Clusters[party] = append(doc.Clusters[party], corpus.Span{start, len(doc.Tokens) - 1})
+	slots := map[string][]string{}
+	for i, letter := range []string{"A", "B"} {
+		slots[letter] = strings.Fields(names[i])
+		for form, pronoun := range parties[i].pronouns {
+			slots[letter+"."+form] = []string{pronoun}
 		}
 	}
-	capitaliseSentences(doc.Tokens)
-	return doc
+	return expand(pattern, func(slot string) []string { return slots[slot] })
 }
 
 // namesIn collects the names of two words that GAP's pronouns refer to. It keeps the first names that have one gender,
