@@ -293,7 +293,7 @@ func TestOtherPrecisionsGiveNearlyTheSameScores(t *testing.T) {
 	for _, precision := range []coref.Precision{coref.Int8, coref.BFloat16} {
 		got := resolve(t, golden(t, coref.WithPrecision(precision)), story)
 		require.Equal(t, clusters(want), clusters(got), precision)
-		if precision == coref.BFloat16 || tensor.CanQuantize(tensor.CPU) {
+		if precision == coref.BFloat16 || tensor.HasKernels(tensor.CPU) {
 			assert.NotEqual(t, want.Entities, got.Entities, precision)
 		}
 	}

@@ -22,7 +22,7 @@ type pool struct {
 	pass   encoder.Pass
 	models map[tensor.Device]*model.Model
 	stores []*nn.VarStore
-	frozen []*tensor.Frozen
+	frozen tensor.Frozen
 
 	// whole has a lane for each entry of the device list. If that is one CPU, split divides the same cores into several
 	// lanes, which is faster whenever there is a batch for each: no core waits for another at the end of an operation.
@@ -100,13 +100,13 @@ func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, e
 var dtypes = map[Precision]tensor.DType{Float32: tensor.Float32, Int8: tensor.Int8, BFloat16: tensor.BFloat16}
 
 func (p *pool) load(device tensor.Device, folder *model.Folder, o options) {
-	store, frozen := nn.NewVarStore(device.Gotch()), &tensor.Frozen{DType: dtypes[o.precision]}
-	p.stores, p.frozen = append(p.stores, store), append(p.frozen, frozen)
-	if frozen.DType == tensor.Int8 && !tensor.CanQuantize(device) {
-		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2, and a libtorch with FBGEMM: %v runs in float32", device))
-		frozen.DType = tensor.Float32
+	store, dtype := nn.NewVarStore(device.Gotch()), dtypes[o.precision]
+	p.stores = append(p.stores, store)
+	if dtype == tensor.Int8 && !tensor.HasKernels(device) {
+		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2: %v runs in float32", device))
+		dtype = tensor.Float32
 	}
-	m, err := folder.BuildFrozen(store, frozen)
+	m, err := folder.BuildFrozen(store, &p.frozen, dtype)
 	tensor.Check(err)
 	p.models[device] = m
 }
@@ -159,9 +159,7 @@ func (p *pool) close() {
 		close(p.closed)
 		p.whole.stop()
 		p.split.stop()
-		for _, frozen := range p.frozen {
-			frozen.Close()
-		}
+		p.frozen.Close()
 		for _, store := range p.stores {
 			store.Destroy()
 		}

@@ -72,8 +72,8 @@ func newPairScorer(p tensor.Params, c Config) pairScorer {
 	if !c.Experts {
 		m := pairScorer{startMLP: newMLP(p, "start_coref_mlp", c, c.FFNN), endMLP: newMLP(p, "end_coref_mlp", c, c.FFNN), slices: 1}
 		for form, name := range formNames {
-			layer := p.Linear("antecedent_"+name+"_classifier", c.FFNN, c.FFNN, fresh.Deviation)
-			m.weights[form], m.biases[form] = layer.Weight, layer.Bias
+			layer := p.Sub("antecedent_" + name + "_classifier")
+			m.weights[form], m.biases[form] = layer.New("weight", fresh, c.FFNN, c.FFNN), layer.New("bias", tensor.Normal{}, c.FFNN)
 		}
 		return m
 	}

@@ -95,5 +95,5 @@ func (e *Encoder) embed(s *tensor.Scope, ids []int32, segments []int) tensor.Ten
 	if e.types.Defined() {
 		x = s.Residual(x, s.Select(e.types, 0, 0))
 	}
-	return s.LayerNorm(e.norm, s.Residual(x, s.Rows(e.positions, positions)))
+	return s.Normalize(e.norm, x, s.Rows(e.positions, positions))
 }

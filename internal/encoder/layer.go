@@ -37,16 +37,16 @@ func newLayer(p tensor.Params, c Config, index int) *layer {
 func (l *layer) forward(s *tensor.Scope, x tensor.Tensor, segments []int, dropout, attentionDropout tensor.Dropout) tensor.Tensor {
 	x = s.Within(func(s *tensor.Scope) tensor.Tensor {
 		attended := s.Linear(l.mix, l.attend(s, x, segments, attentionDropout))
-		return s.LayerNorm(l.attentionNorm, s.Residual(s.Dropout(dropout.At(0), attended), x))
+		return s.Normalize(l.attentionNorm, s.Dropout(dropout.At(0), attended), x)
 	})
-	fed := s.LinearOfGELU(l.contract, s.Linear(l.expand, x))
-	return s.LayerNorm(l.outputNorm, s.Residual(s.Dropout(dropout.At(1), fed), x))
+	fed := s.FeedForward(l.expand, l.contract, x)
+	return s.Normalize(l.outputNorm, s.Dropout(dropout.At(1), fed), x)
 }
 
 // attend runs self-attention within each segment of x. Nothing is padded: the segments lie end to end.
 func (l *layer) attend(s *tensor.Scope, x tensor.Tensor, segments []int, dropout tensor.Dropout) tensor.Tensor {
 	all := s.Linear(l.queryKeyValue, x)
-	if dropout.Rate == 0 && tensor.CanAttendSegments(all) {
+	if dropout.Rate == 0 && tensor.KernelsTake(all) {
 		return s.AttendSegments(all, segments, l.heads, l.reach)
 	}
 	var mixed []tensor.Tensor

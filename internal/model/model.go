@@ -27,20 +27,20 @@ type Model struct {
 
 // Build loads the folder's weights into store. For a bare encoder it draws a head of f.Config's sizes from seed.
 func (f *Folder) Build(store *nn.VarStore, seed uint64) (*Model, error) {
-	return f.build(store, seed, nil)
+	return f.build(store, seed, nil, tensor.Float32)
 }
 
-// BuildFrozen builds a model that only predicts, with its encoder's dense layers in frozen. Close that after the model's
+// BuildFrozen builds a model that only predicts, with its encoder's products in dtype. Close frozen after the model's
 // last use, or after an error.
-func (f *Folder) BuildFrozen(store *nn.VarStore, frozen *tensor.Frozen) (*Model, error) {
-	return f.build(store, 0, frozen)
+func (f *Folder) BuildFrozen(store *nn.VarStore, frozen *tensor.Frozen, dtype tensor.DType) (*Model, error) {
+	return f.build(store, 0, frozen, dtype)
 }
 
-func (f *Folder) build(store *nn.VarStore, seed uint64, frozen *tensor.Frozen) (*Model, error) {
+func (f *Folder) build(store *nn.VarStore, seed uint64, frozen *tensor.Frozen, dtype tensor.DType) (*Model, error) {
 	c := f.Config
 	m := &Model{config: c, categorizer: f.categorizer}
 	err := tensor.Run(func(s *tensor.Scope) {
-		params := tensor.Params{Scope: s, Path: store.Root(), Weights: encoderWeights{f.Weights, c.Encoder.ModelType + "."}, Frozen: frozen}
+		params := tensor.Params{Scope: s, Path: store.Root(), Weights: frozen.Of(encoderWeights{f.Weights, c.Encoder.ModelType + "."}, dtype)}
 		m.encoder = encoder.New(params.Sub(c.Encoder.ModelType), c.Encoder)
 
 		head := experts.Config{
@@ -50,8 +50,8 @@ func (f *Folder) build(store *nn.VarStore, seed uint64, frozen *tensor.Frozen) (
 		params = tensor.Params{Scope: s, Path: store.Root(), Seed: seed}
 		var err error
 		if c.HasHead {
-			params.Weights = f.Weights
-			m.scorer, err = experts.Load(store.Root(), head, f.Weights)
+			params.Weights = frozen.Of(f.Weights, tensor.Float32)
+			m.scorer, err = experts.Load(store.Root(), head, params.Weights)
 		} else {
 			m.scorer, err = experts.New(store.Root(), head, seed)
 		}

@@ -27,19 +27,14 @@ func plainAttention(s *Scope, qkv Tensor, segments []int, heads, reach int) Tens
 }
 
 func TestAttendSegmentsAgreesWithLibtorch(t *testing.T) {
-	widest := vectorLanes
-	if widest == 0 {
-		t.Skip("this processor lacks AVX2")
-	}
-	defer func() { vectorLanes = widest }()
-	for vectorLanes = 8; vectorLanes <= widest; vectorLanes *= 2 {
+	withEachKernelSet(t, func(t *testing.T) {
 		for _, c := range []struct {
 			segments            []int
 			heads, width, reach int
 			deviation           float64
 		}{
 			{[]int{1}, 1, 1, 0, 1}, {[]int{47, 48, 49, 1, 7}, 3, 5, 0, 1}, {[]int{200}, 2, 32, 0, 5}, {[]int{130, 3}, 2, 4, 1, 1},
-			{[]int{700}, 2, 8, 30, 1}, {[]int{5, 1200}, 1, 64, 256, 1}, {[]int{60}, 1, 8, 1000, 1},
+			{[]int{700}, 2, 8, 30, 1}, {[]int{5, 1200}, 1, 64, 256, 1}, {[]int{60}, 1, 8, 1000, 1}, {[]int{90, 33}, 2, 70, 0, 1},
 		} {
 			run(t, func(s *Scope) {
 				tokens := 0
@@ -47,12 +42,12 @@ func TestAttendSegmentsAgreesWithLibtorch(t *testing.T) {
 					tokens += length
 				}
 				qkv := s.Detach(freshParams(t, s).New("qkv", Normal{Deviation: c.deviation}, tokens, 3*c.heads*c.width))
-				require.True(t, CanAttendSegments(qkv))
+				require.True(t, KernelsTake(qkv))
 				want, got := plainAttention(s, qkv, c.segments, c.heads, c.reach), s.AttendSegments(qkv, c.segments, c.heads, c.reach)
-				require.Less(t, s.Item(s.SumOfSquares(s.Sub(want, got))), 1e-10*s.Item(s.SumOfSquares(want)), "%d lanes: %+v", vectorLanes, c)
+				require.Less(t, relativeError(s, want, got), 1e-5, "%+v", c)
 			})
 		}
-	}
+	})
 }
 
 func BenchmarkAttention(b *testing.B) {
@@ -60,7 +55,7 @@ func BenchmarkAttention(b *testing.B) {
 		b.Run(fmt.Sprintf("%+v", c), func(b *testing.B) {
 			require.NoError(b, Run(func(s *Scope) {
 				qkv := s.Full(CPU, Float32, 1, c.tokens, 3*c.heads*c.width)
-				if !CanAttendSegments(qkv) {
+				if !KernelsTake(qkv) {
 					return
 				}
 				for b.Loop() {

@@ -11,14 +11,22 @@ import (
 
 // LayerNorm normalises over the last axis.
 type LayerNorm struct {
-	Weight, Bias Tensor // [width]
-	Epsilon      float64
+	weight, bias Tensor // [width]
+	epsilon      float64
+	inKernel     bool
 }
 
-// LayerNorm applies n to the rows of x.
-func (s *Scope) LayerNorm(n LayerNorm, x Tensor) Tensor {
+// Normalize applies n to the rows of x + skip, or of x if skip is no tensor. It consumes x, as GELU does.
+func (s *Scope) Normalize(n LayerNorm, x, skip Tensor) Tensor {
+	if n.inKernel && KernelsTake(x) {
+		checkTorch(instructions.Normalize(x.handle(), skip.handle(), n.weight.handle(), n.bias.handle(), n.epsilon))
+		return x
+	}
+	if skip.Defined() {
+		x = s.Residual(x, skip)
+	}
 	return s.op(func(out *libtch.Ctensor) {
-		libtch.AtgLayerNorm(out, x.c, int64s(n.Weight.Shape()), 1, n.Weight.c, n.Bias.c, n.Epsilon, 0)
+		libtch.AtgLayerNorm(out, x.c, int64s(n.weight.Shape()), 1, n.weight.c, n.bias.c, n.epsilon, 0)
 	})
 }
 
@@ -35,7 +43,7 @@ type MLP struct {
 
 // MLP applies m to the rows of x.
 func (s *Scope) MLP(m MLP, x Tensor, dropout Dropout) Tensor {
-	return s.Within(func(s *Scope) Tensor { return s.Dropout(dropout, s.LayerNorm(m.norm, s.GELU(s.Linear(m.dense, x)))) })
+	return s.Within(func(s *Scope) Tensor { return s.Dropout(dropout, s.Normalize(m.norm, s.activate(m.dense, x), Tensor{})) })
 }
 
 // Residual is x + skip. It consumes x, as GELU does.
@@ -65,22 +73,6 @@ func (s *Scope) Dropout(d Dropout, x Tensor) Tensor {
 		return x
 	}
 	return s.shimOp(func(out *shim.Handle) error { return shim.Dropout(out, x.handle(), d.Rate, d.Seed) })
-}
-
-// vectorLanes chooses the kernel of AttendSegments.
-var vectorLanes = shim.VectorLanes()
-
-// CanAttendSegments reports whether AttendSegments takes qkv: float32 on a CPU with AVX2, with no gradient wanted.
-func CanAttendSegments(qkv Tensor) bool {
-	return vectorLanes > 0 && qkv.Device() == CPU && qkv.DType() == Float32 && !qkv.RequiresGrad()
-}
-
-// AttendSegments is Attention within each segment, for all at once. qkv is [tokens, 3 × hidden], and the result is
-// [tokens, hidden]. If reach is positive, a token attends only to those at most that far away.
-func (s *Scope) AttendSegments(qkv Tensor, segments []int, heads, reach int) Tensor {
-	return s.shimOp(func(out *shim.Handle) error {
-		return shim.AttendSegments(out, qkv.handle(), int64s(segments), heads, reach, vectorLanes)
-	})
 }
 
 // Attention is softmax(q kᵀ / √width) v on [batch, heads, tokens, width], where the mask, if any, is true.

@@ -10,6 +10,8 @@ import (
 	"github.com/sugarme/gotch/libtch"
 	"github.com/sugarme/gotch/nn"
 	"github.com/sugarme/gotch/ts"
+
+	"lingmess/internal/tensor/shim"
 )
 
 // Weights is a file of named tensors.
@@ -27,7 +29,6 @@ type Params struct {
 	Path    *nn.Path
 	Weights Weights // nil: draw fresh values
 	Seed    uint64
-	Frozen  *Frozen // if set, the parameters only predict
 	prefix  string
 }
 
@@ -104,8 +105,8 @@ func (p Params) register(name string, value *ts.Tensor, trainable bool) Tensor {
 func (p Params) Linear(name string, in, out int, deviation float64) *Linear {
 	p = p.Sub(name)
 	l := &Linear{Weight: p.New("weight", Normal{Deviation: deviation}, out, in), Bias: p.New("bias", Normal{}, out)}
-	if p.Frozen != nil { // At once, so that the next layer is read into the same memory.
-		p.Frozen.add(p.Scope, l)
+	if weights, frozen := p.Weights.(frozenWeights); frozen { // At once, so that the next layer is read into the same memory.
+		weights.freeze(p.Scope, l)
 	}
 	return l
 }
@@ -113,7 +114,8 @@ func (p Params) Linear(name string, in, out int, deviation float64) *Linear {
 // LayerNorm makes a normalisation layer.
 func (p Params) LayerNorm(name string, width int, epsilon float64) LayerNorm {
 	p = p.Sub(name)
-	return LayerNorm{p.New("weight", Normal{Mean: 1}, width), p.New("bias", Normal{}, width), epsilon}
+	_, frozen := p.Weights.(frozenWeights)
+	return LayerNorm{p.New("weight", Normal{Mean: 1}, width), p.New("bias", Normal{}, width), epsilon, frozen && width%shim.NormLanes == 0}
 }
 
 // MLP makes one under fastcoref's names for its parts.

@@ -15,8 +15,9 @@ type Int8Weights interface {
 // Table makes a parameter. In a model that only predicts, it stays in int8 if the file has it so: the same values in a
 // quarter of the memory.
 func (p Params) Table(name string, fresh Normal, rows, width int) (t Table) {
-	file, ok := p.Weights.(Int8Weights)
-	if p.Frozen == nil || !ok || !file.IsInt8(p.prefix+name) {
+	frozen, _ := p.Weights.(frozenWeights)
+	file, ok := frozen.Weights.(Int8Weights)
+	if !ok || !file.IsInt8(p.prefix+name) {
 		return Table{values: p.New(name, fresh, rows, width)}
 	}
 	name = p.prefix + name

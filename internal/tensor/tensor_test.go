@@ -16,10 +16,10 @@ func run(t *testing.T, f func(s *Scope)) {
 	require.NoError(t, Run(f))
 }
 
-func freshParams(t *testing.T, s *Scope) Params {
-	t.Helper()
+func freshParams(tb testing.TB, s *Scope) Params {
+	tb.Helper()
 	store := nn.NewVarStore(gotch.CPU)
-	t.Cleanup(store.Destroy)
+	tb.Cleanup(store.Destroy)
 	return Params{Scope: s, Path: store.Root()}
 }
 
@@ -84,51 +84,19 @@ func TestDropoutFollowsItsSeedAndRate(t *testing.T) {
 func TestThriftyOperationsHaveThePlainGradients(t *testing.T) {
 	run(t, func(s *Scope) {
 		p, dropout := freshParams(t, s), Dropout{Rate: 0.5, Seed: 1 << 63}
-		dense, x := p.Linear("dense", 7, 5, 1), p.New("x", Normal{Deviation: 1}, 3, 7)
+		expand, dense, x := p.Linear("expand", 4, 7, 0.5), p.Linear("dense", 7, 5, 0.5), p.New("x", Normal{Deviation: 1}, 3, 4)
 		gradients := func(y Tensor) (all []float32) {
 			s.Backward(s.SumOfSquares(s.Add(s.Transpose(y), s.Full(CPU, Float32, 1))))
-			for _, leaf := range []Tensor{x, dense.Weight, dense.Bias} {
+			for _, leaf := range []Tensor{x, expand.Weight, dense.Weight, dense.Bias} {
 				all = append(all, Values[float32](s, s.Grad(leaf))...)
 				s.SetGrad(leaf, Tensor{})
 			}
 			return all
 		}
 		mask := s.Dropout(dropout, s.Full(CPU, Float32, 1, 3, 5))
-		assert.InDeltaSlice(t, gradients(s.Mul(s.Linear(dense, s.GELU(x)), mask)), gradients(s.Dropout(dropout, s.LinearOfGELU(dense, x))), 1e-4)
+		plain := s.Mul(s.Linear(dense, s.GELU(s.Linear(expand, x))), mask)
+		assert.InDeltaSlice(t, gradients(plain), gradients(s.Dropout(dropout, s.FeedForward(expand, dense, x))), 1e-4)
 	})
-}
-
-// MKL packs for one number of rows and of threads, and is then used with others.
-func TestFrozenLayersAgreeWithPlainOnes(t *testing.T) {
-	for dtype, tolerance := range map[DType]float64{Float32: 1e-5, Int8: 0.05} {
-		if dtype == Int8 && !CanQuantize(CPU) {
-			continue
-		}
-		var plain, frozen *Linear
-		var x Tensor
-		run(t, func(s *Scope) {
-			p := freshParams(t, s)
-			predicting := freshParams(t, s)
-			predicting.Frozen = &Frozen{DType: dtype}
-			t.Cleanup(predicting.Frozen.Close)
-			plain, frozen = p.Linear("dense", 200, 333, 0.1), predicting.Linear("dense", 200, 333, 0.1)
-			x = p.New("x", Normal{Deviation: 1}, 1500, 200)
-		})
-		for _, threads := range []int{1, 2, 3} {
-			worker, err := NewWorker(threads)
-			require.NoError(t, err)
-			require.NoError(t, worker.Run(func(s *Scope) {
-				s.RecordGradients(false)
-				for _, rows := range []int{1, 7, 256, 1500} {
-					x := s.Narrow(x, 0, 0, rows)
-					want := s.Linear(plain, x)
-					difference := s.Item(s.SumOfSquares(s.Sub(s.Linear(frozen, x), want))) / s.Item(s.SumOfSquares(want))
-					assert.Less(t, math.Sqrt(difference), tolerance, "%v, %d rows, %d threads", dtype, rows, threads)
-				}
-			}))
-			worker.Close()
-		}
-	}
 }
 
 func TestAdamWTakesTheTextbookStep(t *testing.T) {

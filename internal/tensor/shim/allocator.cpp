@@ -1,6 +1,5 @@
 // A CPU allocator that reuses large blocks. With malloc, each large tensor is mapped, faulted in page by page and
 // unmapped again, or else fragments a heap that never shrinks.
-#include "allocator.h"
 #include "shim.h"
 
 #include <c10/core/CPUAllocator.h>
@@ -30,7 +29,7 @@ struct Cache {
     if (found == blocks.end() || found->first > size + size / 4) {
       found = found == blocks.begin() ? blocks.end() : std::prev(found);
     }
-    if (found != blocks.end() && !SparseBlocks::wanted) {
+    if (found != blocks.end()) {
       block = *found;
       blocks.erase(found);
       idle -= block.first;
@@ -84,7 +83,7 @@ void *map_block(size_t &size) {
     return nullptr;
   }
   if (size >= huge_page) {
-    madvise(block, size, SparseBlocks::wanted && !SparseBlocks::huge ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+    madvise(block, size, MADV_HUGEPAGE);
   }
   return block;
 }

@@ -1,17 +1,17 @@
 #pragma once
-#include <ATen/TensorIterator.h>
-#include <ATen/ops/arange.h>
+#include <cstdint>
+#include <functional>
 
-// in_parallel calls work(i) for each i below count, on libtorch's threads. at::parallel_for is inlined, so it would
-// need this package to link an OpenMP of its own.
-template <typename Work> void in_parallel(int64_t count, Work work) {
-  auto indices = at::arange(count, at::kLong);
-  auto iterator = at::TensorIteratorConfig().add_const_input(indices).build();
-  iterator.for_each(
-      [&](char **data, const int64_t *strides, int64_t length) {
-        for (int64_t i = 0; i < length; i++) {
-          work(*reinterpret_cast<int64_t *>(data[0] + i * strides[0]));
-        }
-      },
-      /*grain_size=*/1);
+// in_parallel calls work(i) for each i below count, on libtorch's threads. Each thread takes a run of its own, and
+// then helps with the others': cores that are shared seldom keep the same pace.
+void in_parallel(int64_t count, const std::function<void(int64_t)> &work);
+
+// in_blocks is in_parallel for work that is too small to share one by one.
+template <typename Work> void in_blocks(int64_t count, Work work) {
+  constexpr int64_t block = 16;
+  in_parallel((count + block - 1) / block, [&](int64_t b) {
+    for (int64_t i = b * block; i < count && i < (b + 1) * block; i++) {
+      work(i);
+    }
+  });
 }

@@ -1,4 +1,4 @@
-// Package shim holds the few libtorch calls that gotch lacks or leaks in.
+// Package shim holds the few libtorch calls that gotch lacks or leaks in, and the kernels for predicting on a CPU.
 // It is apart from package tensor only so that a change to Go code there compiles no C++.
 package shim
 
@@ -54,14 +54,6 @@ func Attention(out *Handle, q, k, v, mask Handle) error {
 	return take(C.shim_attention(out, q, k, v, mask))
 }
 
-// VectorLanes is the number of floats in this processor's vectors, 8 or 16, or 0 if AttendSegments cannot run on it.
-func VectorLanes() int { return int(C.shim_vector_lanes()) }
-
-// AttendSegments is self-attention within each segment, and within reach if that is positive.
-func AttendSegments(out *Handle, qkv Handle, segments []int64, heads, reach, lanes int) error {
-	return take(C.shim_attend_segments(out, qkv, (*C.int64_t)(&segments[0]), C.int(len(segments)), C.int(heads), C.int(reach), C.int(lanes)))
-}
-
 // Split cuts x along dim into views, one for each size.
 func Split(out []Handle, x Handle, sizes []int64, dim int) error {
 	return take(C.shim_split(&out[0], x, (*C.int64_t)(&sizes[0]), C.int(len(sizes)), C.int64_t(dim)))
@@ -99,22 +91,6 @@ func AdamW(parameter, mean, variance Handle, s AdamWSettings) error {
 		epsilon: C.double(s.Epsilon), gradient_divisor: C.double(s.GradientDivisor), step: C.double(s.Step),
 	}))
 }
-
-// CanPack reports whether this libtorch and this processor multiply packed weights, in int8 or in float32.
-func CanPack(int8s bool) bool { return C.shim_can_pack(flag(int8s)) != 0 }
-
-// Pack lays out a dense layer for the processor. FreePacked frees the result.
-func Pack(packed *Handle, weight, bias Handle, int8s bool) error {
-	return take(C.shim_pack(packed, weight, bias, flag(int8s)))
-}
-
-// PackedLinear applies a packed layer to float32 rows.
-func PackedLinear(out *Handle, x, packed Handle) error {
-	return take(C.shim_packed_linear(out, x, packed))
-}
-
-// FreePacked frees a packed layer.
-func FreePacked(packed Handle) { C.shim_packed_free(packed) }
 
 // Before any tensor exists: libtorch frees some buffers through whichever allocator is current.
 func init() { C.shim_install_allocator() }

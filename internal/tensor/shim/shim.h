@@ -14,8 +14,6 @@ int shim_set_autocast(int on);
 
 char *shim_gelu(void **out, void *x, int in_place);
 char *shim_attention(void **out, void *q, void *k, void *v, void *mask);
-int shim_vector_lanes(void);
-char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int reach, int lanes);
 char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t dim);
 char *shim_dropout(void **out, void *x, double rate, uint64_t seed);
 char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias);
@@ -29,9 +27,11 @@ typedef struct {
 } shim_adamw_settings;
 char *shim_adamw(void *parameter, void *mean, void *variance, shim_adamw_settings settings);
 
-int shim_can_pack(int int8);
-char *shim_pack(void **packed, void *weight, void *bias, int int8);
-char *shim_packed_linear(void **out, void *x, void *packed);
+int shim_instructions(void);
+char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int reach, int instructions);
+char *shim_normalize(void *x, void *skip, void *weight, void *bias, double epsilon, int instructions);
+char *shim_pack(void **packed, void *weight, void *bias, int int8, int instructions);
+char *shim_packed_linear(void **out, void *x, void *packed, int gelu);
 void shim_packed_free(void *packed);
 
 void shim_install_allocator(void);

@@ -1,0 +1,92 @@
+// A dense layer's product, with its bias and its GELU. Each lane is an output.
+//
+// An output's terms are added in one order, however the rows are batched or shared between threads.
+
+constexpr int vectors = lanes / 4, columns = vectors * lanes;
+constexpr int tile_rows = 6; // tile_rows × vectors sums nearly fill the registers
+constexpr int depth = 512;   // the steps of a panel that stay in the cache while the rows go by
+
+struct alignas(sizeof(Floats)) Outputs {
+  Floats part[vectors];
+};
+
+// Ahead fetches the weights that come next into the cache, a little at a time.
+struct Ahead {
+  const char *at;
+  int64_t stride;
+  void step() { __builtin_prefetch(at += stride, 0, 2); }
+};
+
+void pack_float(const float *weights, const Panel &panel) {
+  auto *out = static_cast<float *>(panel.weights);
+  for (int i = 0; i < panel.inputs; i++) {
+    for (int o = 0; o < columns; o++) {
+      *out++ = o < panel.outputs ? weights[int64_t(o) * panel.inputs + i] : 0;
+    }
+  }
+  std::fill_n(panel.scales, columns, 1);
+}
+
+struct FloatTile {
+  using Input = float;
+  static constexpr int steps_per_input = 1;
+
+  // add adds to each row of sums its next `count` inputs times their weights.
+  template <int rows> static void add(const float *x, int64_t stride, const Outputs *weights, int count, Ahead ahead, Outputs *sums) {
+    Floats tile[rows][vectors] = {};
+    for (int i = 0; i < count; i++) {
+      ahead.step(), fetch_soon(weights + i + 4);
+      UNROLL for (int r = 0; r < rows; r++) {
+        UNROLL for (int v = 0; v < vectors; v++) {
+          tile[r][v] += x[r * stride + i] * weights[i].part[v];
+        }
+      }
+    }
+    UNROLL for (int r = 0; r < rows; r++) {
+      UNROLL for (int v = 0; v < vectors; v++) {
+        sums[r].part[v] += tile[r][v];
+      }
+    }
+  }
+};
+
+void finish(const DenseTask &t, const Outputs &sums, float *out) {
+  Outputs row;
+  UNROLL for (int v = 0; v < vectors; v++) {
+    row.part[v] = sums.part[v] * load(t.panel.scales + v * lanes) + load(t.panel.biases + v * lanes);
+    row.part[v] = t.gelu ? gelu(row.part[v]) : row.part[v];
+  }
+  copy<columns>(reinterpret_cast<float *>(&row), t.panel.outputs, out);
+}
+
+// multiply does a task whose rows each have `inputs` of Tile::Input.
+template <typename Tile> void multiply(const DenseTask &t, int inputs) {
+  static constexpr decltype(&Tile::template add<1>) add[tile_rows] = {
+      Tile::template add<1>, Tile::template add<2>, Tile::template add<3>, Tile::template add<4>, Tile::template add<5>, Tile::template add<6>,
+  };
+  const auto *x = static_cast<const typename Tile::Input *>(t.x);
+  const auto *weights = static_cast<const Outputs *>(t.panel.weights);
+  const int tiles = parts(t.rows, tile_rows);
+  Outputs sums[DenseTask::most_rows];
+  std::memset(sums, 0, t.rows * sizeof(Outputs));
+
+  for (int from = 0, count; from < inputs; from += count) {
+    count = std::min(depth / Tile::steps_per_input, inputs - from);
+    const int steps = count * Tile::steps_per_input;
+    Ahead ahead{reinterpret_cast<const char *>(weights + steps), std::min<int>(64, parts(sizeof(Outputs), tiles))};
+    for (int row = 0; row < t.rows; row += tile_rows, ahead.at += steps * ahead.stride) {
+      const int rows = std::min(tile_rows, t.rows - row);
+      const bool last = from + count == inputs;
+      for (int r = row; last && r < row + rows; r++) {
+        fetch(t.out + r * t.out_stride, columns);
+      }
+      add[rows - 1](x + int64_t(row) * inputs + from, inputs, weights, count, ahead, sums + row);
+      for (int r = row; last && r < row + rows; r++) {
+        finish(t, sums[r], t.out + r * t.out_stride);
+      }
+    }
+    weights += steps;
+  }
+}
+
+void in_float(const DenseTask &t) { multiply<FloatTile>(t, t.panel.inputs); }

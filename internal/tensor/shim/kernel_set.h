@@ -1,0 +1,16 @@
+// The kernels for vectors of LANES floats. kernels.cpp includes this once for each instruction set.
+#include "kernel_math.h"
+#include "kernel_norm.h"
+
+namespace attention {
+#include "kernel_attention.h"
+}
+
+namespace dense {
+#include "kernel_dense.h"
+#include "kernel_int8.h"
+} // namespace dense
+
+constexpr Kernels all = {
+    dense::columns, attention::attend, dense::pack_float, dense::pack_int8, dense::in_float, dense::in_int8, dense::quantize, normalize,
+};

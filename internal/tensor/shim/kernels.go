@@ -1,0 +1,44 @@
+package shim
+
+// #include "shim.h"
+import "C"
+
+// Instructions names a set of kernels. Each needs the instructions of those before it.
+type Instructions int
+
+// The sets.
+const (
+	None Instructions = iota
+	AVX2
+	AVX512
+	VNNI
+)
+
+// BestInstructions is the last set that this processor can run.
+func BestInstructions() Instructions { return Instructions(C.shim_instructions()) }
+
+// AttendSegments is self-attention within each segment, and within reach if that is positive.
+func (i Instructions) AttendSegments(out *Handle, qkv Handle, segments []int64, heads, reach int) error {
+	return take(C.shim_attend_segments(out, qkv, (*C.int64_t)(&segments[0]), C.int(len(segments)), C.int(heads), C.int(reach), C.int(i)))
+}
+
+// NormLanes must divide the width of what Normalize takes.
+const NormLanes = 16
+
+// Normalize overwrites x with the LayerNorm of x + skip. skip may be nil.
+func (i Instructions) Normalize(x, skip, weight, bias Handle, epsilon float64) error {
+	return take(C.shim_normalize(x, skip, weight, bias, C.double(epsilon), C.int(i)))
+}
+
+// Pack lays out a dense layer for the kernels. FreePacked frees the result.
+func (i Instructions) Pack(packed *Handle, weight, bias Handle, int8s bool) error {
+	return take(C.shim_pack(packed, weight, bias, flag(int8s), C.int(i)))
+}
+
+// PackedLinear applies a packed layer to float32 rows, and then GELU if asked.
+func PackedLinear(out *Handle, x, packed Handle, gelu bool) error {
+	return take(C.shim_packed_linear(out, x, packed, flag(gelu)))
+}
+
+// FreePacked frees a packed layer.
+func FreePacked(packed Handle) { C.shim_packed_free(packed) }
