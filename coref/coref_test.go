@@ -299,6 +299,15 @@ func TestOtherPrecisionsGiveNearlyTheSameScores(t *testing.T) {
 	}
 }
 
+func TestTheDefaultPrecisionIsThatOfTheStoredWeights(t *testing.T) {
+	assert.Equal(t, resolve(t, golden(t, coref.WithPrecision(coref.Float32)), story), resolve(t, golden(t), story))
+
+	onCPU := func(precision coref.Precision) *coref.Document {
+		return resolve(t, load(t, "builtin", coref.WithDevices("cpu"), coref.WithPrecision(precision)), story)
+	}
+	assert.Equal(t, onCPU(coref.Int8), onCPU(""))
+}
+
 func TestBadOptionsAreNamed(t *testing.T) {
 	for want, option := range map[string]coref.Option{
 		`"fp8"`: coref.WithPrecision("fp8"), "cuda:99": coref.WithDevices("cuda:99"), "-1 threads": coref.WithThreads(-1), "32 to 512": coref.WithWindow(513),

@@ -21,7 +21,7 @@ type Precision string
 // The precisions.
 const (
 	Float32  Precision = "fp32" // the reference's answers
-	Int8     Precision = "int8" // on CPUs; elsewhere it falls back to Float32, with a warning
+	Int8     Precision = "int8" // on CPUs with AVX2; elsewhere it falls back to Float32, with a warning
 	BFloat16 Precision = "bf16" // for GPUs, and for CPUs that have the instructions
 )
 
@@ -32,7 +32,8 @@ func WithDevices(list string) Option { return func(o *options) { o.devices = lis
 // WithThreads sets the cores that the CPU devices share, however many goroutines call. The default is all.
 func WithThreads(cores int) Option { return func(o *options) { o.threads = cores } }
 
-// WithPrecision sets the arithmetic. The default is [Float32].
+// WithPrecision sets the arithmetic. The default, which "" also means, is [Int8] on a CPU for a model that is stored in
+// int8, as the built-in one is, and otherwise [Float32].
 func WithPrecision(precision Precision) Option { return func(o *options) { o.precision = precision } }
 
 // WithWindow sets how many subwords are read at once. The default is 4,096, or the encoder's limit if that is less.

@@ -53,19 +53,25 @@ func agrees(doc *coref.Document, labels map[coref.Range]string) bool {
 func TestBuiltinGetsPlainCasesRight(t *testing.T) {
 	file, err := os.ReadFile(filepath.Join("testdata", "plain.txt"))
 	require.NoError(t, err)
-	r, cases := load(t, "builtin"), 0
+	exact, quick := load(t, "builtin", coref.WithPrecision(coref.Float32)), load(t, "builtin", coref.WithPrecision(coref.Int8))
+	cases, rightInInt8 := 0, 0
 	for _, section := range strings.Split(strings.TrimSpace(string(file)), "\n\n## ")[1:] {
 		lines, passed := strings.Split(section, "\n"), 0
 		for _, line := range lines[1:] {
 			marked, knownToFail := strings.CutPrefix(line, "! ")
 			text, labels := unmark(marked)
-			right := agrees(resolve(t, r, text), labels)
+			right := agrees(resolve(t, exact, text), labels)
 			assert.Equal(t, !knownToFail, right, line)
 			if cases++; right {
 				passed++
+			}
+			if agrees(resolve(t, quick, text), labels) {
+				rightInInt8++
 			}
 		}
 		t.Logf("%s: %d of %d", lines[0], passed, len(lines)-1)
 	}
 	assert.Equal(t, 50, cases)
+	t.Logf("in int8: %d of %d", rightInInt8, cases)
+	assert.GreaterOrEqual(t, rightInInt8, 48, "one link scores 0.02 in float32, which rounding can tip")
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/sugarme/gotch/nn"
 	"golang.org/x/sync/semaphore"
 
 	"lingmess/internal/encoder"
@@ -21,7 +20,6 @@ import (
 type pool struct {
 	pass   encoder.Pass
 	models map[tensor.Device]*model.Model
-	stores []*nn.VarStore
 	frozen tensor.Frozen
 
 	// whole has a lane for each entry of the device list. If that is one CPU, split divides the same cores into several
@@ -100,13 +98,15 @@ func newPool(folder *model.Folder, devices []tensor.Device, o options) (*pool, e
 var dtypes = map[Precision]tensor.DType{Float32: tensor.Float32, Int8: tensor.Int8, BFloat16: tensor.BFloat16}
 
 func (p *pool) load(device tensor.Device, folder *model.Folder, o options) {
-	store, dtype := nn.NewVarStore(device.Gotch()), dtypes[o.precision]
-	p.stores = append(p.stores, store)
+	dtype := dtypes[cmp.Or(o.precision, Float32)]
+	if o.precision == "" && device == tensor.CPU && folder.StoredInInt8() {
+		dtype = tensor.Int8
+	}
 	if dtype == tensor.Int8 && !tensor.HasKernels(device) {
 		o.warn(fmt.Sprintf("int8 needs a CPU with AVX2: %v runs in float32", device))
 		dtype = tensor.Float32
 	}
-	m, err := folder.BuildFrozen(store, &p.frozen, dtype)
+	m, err := folder.BuildFrozen(device, &p.frozen, dtype)
 	tensor.Check(err)
 	p.models[device] = m
 }
@@ -160,9 +160,6 @@ func (p *pool) close() {
 		p.whole.stop()
 		p.split.stop()
 		p.frozen.Close()
-		for _, store := range p.stores {
-			store.Destroy()
-		}
 		tensor.TrimMemory()
 	})
 }

@@ -30,11 +30,11 @@ func Builtin(opts ...Option) (*Resolver, error) {
 // Load opens a model folder, a model on the Hugging Face hub by its "owner/name", or "builtin".
 // It reads the folders that this module's trainer saves, and fastcoref's.
 func Load(ctx context.Context, name string, opts ...Option) (_ *Resolver, err error) {
-	o := options{precision: Float32}
+	var o options
 	for _, opt := range opts {
 		opt(&o)
 	}
-	if _, ok := dtypes[o.precision]; !ok {
+	if _, ok := dtypes[o.precision]; !ok && o.precision != "" {
 		return nil, fmt.Errorf("the precision %q is none of %s, %s and %s", o.precision, Float32, Int8, BFloat16)
 	}
 	if o.threads < 0 {

@@ -145,7 +145,8 @@ func TestExportedModelsGiveTheSameAnswers(t *testing.T) {
 
 	// The built-in model's embeddings stay in int8, and the export's are float32.
 	assert.Contains(t, succeed(t, "", "export", "--out", dir, "--overwrite"), "fastcoref cannot run this model")
-	assert.Equal(t, succeed(t, story, "resolve", "--format", "jsonl"), succeed(t, story, "resolve", "--format", "jsonl", "--model", dir))
+	inFloat32 := succeed(t, story, "resolve", "--format", "jsonl", "--precision", "fp32")
+	assert.Equal(t, inFloat32, succeed(t, story, "resolve", "--format", "jsonl", "--model", dir))
 }
 
 func TestExportTunesLinksAndConfidences(t *testing.T) {

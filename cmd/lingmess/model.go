@@ -28,7 +28,7 @@ type modelFlags struct {
 	Window int    `group:"Model" placeholder:"N" help:"Subwords read at once; entities hold across windows. Default: 4096."`
 
 	hardwareFlags
-	Precision coref.Precision `group:"Hardware" enum:"fp32,int8,bf16" default:"fp32" help:"The encoder's arithmetic: fp32, int8 or bf16."`
+	Precision coref.Precision `group:"Hardware" enum:",fp32,int8,bf16" default:"" placeholder:"TYPE" help:"The encoder's arithmetic: fp32, int8 or bf16. By default int8 for the built-in model on a CPU, else fp32."`
 }
 
 func (f modelFlags) load(ctx context.Context, c *console, singletons bool) (*coref.Resolver, error) {

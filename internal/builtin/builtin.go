@@ -10,5 +10,13 @@ import (
 //go:embed model
 var files embed.FS
 
+// weights are the same bytes as that file of files: the linker keeps one copy.
+//
+//go:embed model/model.safetensors
+var weights string
+
 // Folder returns the model's files.
 func Folder() (fs.FS, error) { return fs.Sub(files, "model") }
+
+// Release takes the weights out of the process's memory until they are next read. That is safe while they are being read.
+func Release() { dropPages(weights) }

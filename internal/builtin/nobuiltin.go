@@ -11,3 +11,6 @@ import (
 func Folder() (fs.FS, error) {
 	return nil, errors.New("this program was built with the tag nobuiltin: name a model folder or a model on the hub")
 }
+
+// Release has nothing to release.
+func Release() {}

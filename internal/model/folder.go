@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"lingmess/categorize"
@@ -88,7 +89,15 @@ func readText(files fs.FS, name string) ([]byte, error) {
 }
 
 // Close closes the weights' files.
-func (f *Folder) Close() error { return f.Weights.Close() }
+func (f *Folder) Close() error {
+	if f.Name == Builtin {
+		builtin.Release()
+	}
+	return f.Weights.Close()
+}
+
+// StoredInInt8 reports whether the weights were exported in int8.
+func (f *Folder) StoredInInt8() bool { return slices.ContainsFunc(f.Weights.Names(), f.Weights.IsInt8) }
 
 // RequireHead fails for a bare encoder.
 func (f *Folder) RequireHead() error {

@@ -16,7 +16,7 @@ import (
 	"lingmess/internal/tensor"
 )
 
-// A Model is the network on one device. Its parameters belong to the store that it was built in.
+// A Model is the network on one device. Its parameters belong to the store, or the Frozen, that it was built in.
 type Model struct {
 	config      Config
 	encoder     *encoder.Encoder
@@ -32,8 +32,8 @@ func (f *Folder) Build(store *nn.VarStore, seed uint64) (*Model, error) {
 
 // BuildFrozen builds a model that only predicts, with its encoder's products in dtype. Close frozen after the model's
 // last use, or after an error.
-func (f *Folder) BuildFrozen(store *nn.VarStore, frozen *tensor.Frozen, dtype tensor.DType) (*Model, error) {
-	return f.build(store, 0, frozen, dtype)
+func (f *Folder) BuildFrozen(device tensor.Device, frozen *tensor.Frozen, dtype tensor.DType) (*Model, error) {
+	return f.build(nn.NewVarStore(device.Gotch()), 0, frozen, dtype) // The store stays empty.
 }
 
 func (f *Folder) build(store *nn.VarStore, seed uint64, frozen *tensor.Frozen, dtype tensor.DType) (*Model, error) {

@@ -3,7 +3,10 @@ package tensor
 import "lingmess/internal/tensor/shim"
 
 // Frozen owns layers that only predict, in the form in which they are fastest. They cannot be trained or saved.
-type Frozen struct{ packed []shim.Handle }
+type Frozen struct {
+	tensors []Tensor
+	packed  []shim.Handle
+}
 
 type frozenWeights struct {
 	Weights
@@ -26,7 +29,16 @@ func (f *Frozen) Close() {
 	for _, packed := range f.packed {
 		shim.FreePacked(packed)
 	}
-	f.packed = nil
+	for _, t := range f.tensors {
+		t.Release()
+	}
+	*f = Frozen{}
+}
+
+func (f *Frozen) keep(t Tensor) Tensor {
+	t = t.Keep()
+	f.tensors = append(f.tensors, t)
+	return t
 }
 
 func (w frozenWeights) freeze(s *Scope, l *Linear) {

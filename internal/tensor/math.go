@@ -43,6 +43,9 @@ func (s *Scope) Sub(a, b Tensor) Tensor { return s.binary(libtch.AtgSub, a, b) }
 // Mul is the elementwise product.
 func (s *Scope) Mul(a, b Tensor) Tensor { return s.binary(libtch.AtgMul, a, b) }
 
+// MulInto multiplies x by factor in place, and returns x.
+func (s *Scope) MulInto(x, factor Tensor) Tensor { return s.binary(libtch.AtgMul_, x, factor) }
+
 // Scale multiplies by a number.
 func (s *Scope) Scale(x Tensor, factor float64) Tensor {
 	return s.scalarOp(factor, func(out *libtch.Ctensor, factor libtch.Cscalar) { libtch.AtgMulScalar(out, x.c, factor) })

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sugarme/gotch/libtch"
 	"github.com/sugarme/gotch/nn"
-	"github.com/sugarme/gotch/ts"
 
 	"lingmess/internal/tensor/shim"
 )
@@ -20,7 +19,8 @@ type Weights interface {
 	Read(name string, dst []float32) error
 }
 
-// Params makes the parameters of a model, by their dotted names, in a gotch VarStore, which owns them.
+// Params makes the parameters of a model, by their dotted names, in a gotch VarStore, which owns them unless
+// the weights are [Frozen].
 //
 // A name such as "attention.query+key+value.weight" is one parameter, stacked along its first axis from three
 // tensors of the file, so that one product does the work of three.
@@ -57,9 +57,13 @@ func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) 
 		values := Memory[float32](host)
 		size := len(values) / len(parts)
 		for i, part := range parts {
-			p.fill(part, fresh, values[i*size:(i+1)*size])
+			if file := p.int8File(part); file != nil {
+				decodeInt8(s, file, part, s.Chunk(host, 0, len(parts))[i])
+			} else {
+				p.fill(part, fresh, values[i*size:(i+1)*size])
+			}
 		}
-		parameter = p.register(name, s.Lend(s.To(host, DeviceOf(p.Path.Device()))), true)
+		parameter = p.keep(s, name, host)
 	})
 	return parameter
 }
@@ -91,12 +95,17 @@ func (p Params) fill(name string, fresh Normal, values []float32) {
 	}
 }
 
-func (p Params) register(name string, value *ts.Tensor, trainable bool) Tensor {
+// keep moves a value to the device, and gives it to its owner.
+func (p Params) keep(s *Scope, name string, value Tensor) Tensor {
+	value = s.To(value, DeviceOf(p.Path.Device()))
+	if weights, frozen := p.Weights.(frozenWeights); frozen { // A store's entries would outweigh the rest of Go's heap.
+		return weights.owner.keep(value)
+	}
 	path, elements := p.Path, strings.Split(name, ".") // gotch exits on a dot in a name.
 	for _, element := range elements[:len(elements)-1] {
 		path = path.Sub(element)
 	}
-	stored, err := path.Add(elements[len(elements)-1], value, trainable)
+	stored, err := path.Add(elements[len(elements)-1], s.Lend(value), true)
 	Check(err)
 	return Tensor{libtch.Ctensor(stored.Ctensor())}
 }

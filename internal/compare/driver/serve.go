@@ -43,11 +43,7 @@ func serve(ctx context.Context) error {
 		start := time.Now()
 		switch {
 		case r.Load != "":
-			options := []coref.Option{coref.WithLogger(slog.Default())}
-			if r.Precision != "" {
-				options = append(options, coref.WithPrecision(r.Precision))
-			}
-			resolver, err = coref.Load(ctx, r.Load, options...)
+			resolver, err = coref.Load(ctx, r.Load, coref.WithLogger(slog.Default()), coref.WithPrecision(r.Precision))
 		case r.Each != nil:
 			for i := 0; i < len(r.Each) && err == nil; i++ {
 				_, err = resolver.Resolve(ctx, r.Each[i])
