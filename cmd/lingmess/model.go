@@ -28,13 +28,16 @@ type modelFlags struct {
 	Window int    `group:"Model" placeholder:"N" help:"Subwords read at once; entities hold across windows. Default: 4096."`
 
 	hardwareFlags
-	Precision coref.Precision `group:"Hardware" enum:",fp32,int8,bf16" default:"" placeholder:"TYPE" help:"The encoder's arithmetic: fp32, int8 or bf16. By default int8 for the built-in model on a CPU, else fp32."`
+	Precision *coref.Precision `group:"Hardware" enum:"fp32,int8,bf16" placeholder:"TYPE" help:"The encoder's arithmetic: fp32, int8 or bf16. Default: int8 on a CPU for a model stored so, as the built-in one is; else fp32."`
 }
 
 func (f modelFlags) load(ctx context.Context, c *console, singletons bool) (*coref.Resolver, error) {
 	options := []coref.Option{
-		coref.WithDevices(f.Devices), coref.WithThreads(f.Threads), coref.WithPrecision(f.Precision), coref.WithWindow(f.Window),
+		coref.WithDevices(f.Devices), coref.WithThreads(f.Threads), coref.WithWindow(f.Window),
 		coref.WithDownloadProgress(c.download), coref.WithLogger(c.logger()),
+	}
+	if f.Precision != nil {
+		options = append(options, coref.WithPrecision(*f.Precision))
 	}
 	if singletons {
 		options = append(options, coref.WithSingletons())
