@@ -41,10 +41,11 @@ func TestAttendSegmentsAgreesWithLibtorch(t *testing.T) {
 				for _, length := range c.segments {
 					tokens += length
 				}
-				qkv := s.Detach(freshParams(t, s).New("qkv", Normal{Deviation: c.deviation}, tokens, 3*c.heads*c.width))
+				qkv := freshParams(t, s).New("qkv", Normal{Deviation: c.deviation}, tokens, 3*c.heads*c.width)
 				require.True(t, KernelsTake(qkv))
-				want, got := plainAttention(s, qkv, c.segments, c.heads, c.reach), s.AttendSegments(qkv, c.segments, c.heads, c.reach)
-				require.Less(t, relativeError(s, want, got), 1e-5, "%+v", c)
+				assertAgree(t, s,
+					func() Tensor { return plainAttention(s, qkv, c.segments, c.heads, c.reach) },
+					func() Tensor { return s.AttendSegments(qkv, c.segments, c.heads, c.reach) }, []Tensor{qkv}, c)
 			})
 		}
 	})

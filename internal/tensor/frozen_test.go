@@ -194,7 +194,7 @@ func BenchmarkLinear(b *testing.B) {
 			_, int8s := randomLayer(c.in, c.out).load(b, s, Int8)
 			x := randomRows(b, s, c.rows, c.in)
 			for i, layer := range []MLP{plain, float32s, int8s} {
-				b.Run(fmt.Sprintf("%+v/%s", c, []string{"libtorch", "float32", "int8"}[i]), func(b *testing.B) {
+				b.Run(fmt.Sprintf("%+v/%s", c, []string{"unpacked", "float32", "int8"}[i]), func(b *testing.B) {
 					require.NoError(b, Run(func(s *Scope) {
 						s.RecordGradients(false)
 						for b.Loop() {

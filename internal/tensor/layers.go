@@ -18,7 +18,7 @@ type LayerNorm struct {
 
 // Normalize applies n to the rows of x + skip, or of x if skip is no tensor. It consumes x, as GELU does.
 func (s *Scope) Normalize(n LayerNorm, x, skip Tensor) Tensor {
-	if n.inKernel && KernelsTake(x) {
+	if n.inKernel && KernelsTake(x) && !x.RequiresGrad() {
 		checkTorch(instructions.Normalize(x.handle(), skip.handle(), n.weight.handle(), n.bias.handle(), n.epsilon))
 		return x
 	}

@@ -1,10 +1,6 @@
 package tensor
 
-import (
-	"github.com/sugarme/gotch/libtch"
-
-	"lingmess/internal/tensor/shim"
-)
+import "lingmess/internal/tensor/shim"
 
 // Linear is a dense layer.
 type Linear struct {
@@ -18,7 +14,7 @@ func (s *Scope) Linear(l *Linear, x Tensor) Tensor {
 	if l.packed != nil {
 		return s.packedLinear(l, x, false)
 	}
-	return s.op(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, l.Weight.c, l.Bias.c) })
+	return s.product(x, s.Transpose(l.Weight), l.Bias)
 }
 
 // activate is GELU(Linear(l, x)).
@@ -36,6 +32,6 @@ func (s *Scope) FeedForward(expand, contract *Linear, x Tensor) Tensor {
 	}
 	wide := s.Linear(expand, x)
 	return s.shimOp(func(out *shim.Handle) error {
-		return shim.LinearOfGELU(out, wide.handle(), contract.Weight.handle(), contract.Bias.handle())
+		return instructions.LinearOfGELU(out, wide.handle(), contract.Weight.handle(), contract.Bias.handle())
 	})
 }

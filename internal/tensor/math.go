@@ -52,7 +52,7 @@ func (s *Scope) Scale(x Tensor, factor float64) Tensor {
 }
 
 // MatMul is the matrix product, batched over leading axes.
-func (s *Scope) MatMul(a, b Tensor) Tensor { return s.binary(libtch.AtgMatmul, a, b) }
+func (s *Scope) MatMul(a, b Tensor) Tensor { return s.product(a, b, Tensor{}) }
 
 // Exp is eˣ.
 func (s *Scope) Exp(x Tensor) Tensor { return s.unary(libtch.AtgExp, x) }

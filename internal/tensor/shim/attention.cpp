@@ -1,30 +1,73 @@
-// Self-attention in float32 on the CPU, without gradients. libtorch's kernel takes one segment at a time, knows no
-// band, and calls a general matrix product for each small block.
+// Self-attention in float32 on the CPU. libtorch's kernel takes one segment at a time, knows no band, and calls a
+// general matrix product for each small block.
 #include "guard.h"
-#include "kernels.h"
+#include "matrix.h"
 #include "parallel.h"
 #include "shim.h"
 
-char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int reach, int instructions) {
-  return guard([&] {
-    constexpr int task_queries = 576; // a whole number of blocks
-    auto x = unwrap(qkv).contiguous();
-    const int64_t hidden = x.size(1) / 3;
-    const int width = hidden / heads;
-    auto mixed = x.new_empty({x.size(0), hidden});
-    std::vector<AttentionTask> tasks;
-    int64_t row = 0;
-    for (int tokens : at::IntArrayRef(segments, count)) {
-      TORCH_CHECK(row + tokens <= x.size(0), "the segments are longer than the text");
-      for (int from = 0; from < tokens; from += task_queries) {
-        for (int head = 0; head < heads; head++) {
-          tasks.push_back({x.data_ptr<float>() + row * 3 * hidden + head * width, mixed.data_ptr<float>() + row * hidden + head * width,
-                           hidden, width, tokens, reach > 0 ? std::min(reach, tokens) : tokens, from, std::min(tokens, from + task_queries)});
-        }
+#include <torch/csrc/autograd/custom_function.h>
+
+namespace {
+
+using torch::autograd::AutogradContext, torch::autograd::Function, torch::autograd::variable_list;
+
+// A Layout says how tokens fall into segments, and features into heads.
+struct Layout {
+  std::vector<int64_t> segments;
+  int64_t heads, reach;
+
+  // split views qkv, [tokens, 3 × hidden], and out, [tokens, hidden], as each head of each segment.
+  std::vector<Head> split(const at::Tensor &qkv, const at::Tensor &out) const {
+    const int width = out.size(1) / heads;
+    std::vector<Head> all;
+    int row = 0;
+    for (int tokens : segments) {
+      TORCH_CHECK(row + tokens <= qkv.size(0), "the segments are longer than the text");
+      const Matrix x = matrix_of(qkv).some_rows(row, tokens), y = matrix_of(out).some_rows(row, tokens);
+      for (int h = 0; h < heads; h++) {
+        auto part = [&](const Matrix &m, int third) { return m.some_columns((third * heads + h) * width, width); };
+        all.push_back({part(x, 0), part(x, 1), part(x, 2), part(y, 0), reach > 0 ? std::min<int>(reach, tokens) : tokens});
       }
       row += tokens;
     }
-    in_parallel(tasks.size(), [&](int64_t i) { kernels_for(instructions).attend(tasks[i]); });
-    *out = wrap(mixed);
-  });
+    return all;
+  }
+};
+
+struct Attention : Function<Attention> {
+  static at::Tensor forward(AutogradContext *context, const at::Tensor &qkv, const Layout &layout, int64_t instructions) {
+    context->save_for_backward({qkv});
+    context->saved_data = {{"segments", layout.segments}, {"heads", layout.heads}, {"reach", layout.reach}, {"instructions", instructions}};
+
+    constexpr int task_queries = 576; // a whole number of blocks
+    auto out = qkv.new_empty({qkv.size(0), qkv.size(1) / 3});
+    const auto heads = layout.split(qkv, out);
+    std::vector<std::pair<const Head *, int>> tasks;
+    for (const Head &head : heads) {
+      for (int from = 0; from < head.q.rows; from += task_queries) {
+        tasks.emplace_back(&head, from);
+      }
+    }
+    in_parallel(tasks.size(), [&](int64_t i) {
+      const auto [head, from] = tasks[i];
+      kernels_for(instructions).attend(*head, from, std::min(head->q.rows, from + task_queries));
+    });
+    return out;
+  }
+
+  static variable_list backward(AutogradContext *context, variable_list gradients) {
+    auto &saved = context->saved_data;
+    const Layout layout{saved["segments"].toIntVector(), saved["heads"].toInt(), saved["reach"].toInt()};
+    const Kernels &kernels = kernels_for(saved["instructions"].toInt());
+    const auto qkv = context->get_saved_variables()[0], of_out = gradients[0].contiguous(), of_qkv = qkv.new_empty(qkv.sizes());
+    const auto heads = layout.split(qkv, of_out), of_heads = layout.split(of_qkv, of_out);
+    in_parallel(heads.size(), [&](int64_t i) { kernels.attend_backward(heads[i], of_heads[i]); });
+    return {of_qkv, {}, {}};
+  }
+};
+
+} // namespace
+
+char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int reach, int instructions) {
+  return guard([&] { *out = wrap(Attention::apply(unwrap(qkv).contiguous(), Layout{{segments, segments + count}, heads, reach}, instructions)); });
 }

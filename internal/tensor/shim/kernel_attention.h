@@ -8,102 +8,130 @@ union alignas(sizeof(Floats)) Line {
   float value[columns];
 };
 
-// A Tile has a line for each query. Tiles side by side hold the queries, their scores, or their results.
-struct Tile {
-  Line line[rows];
+// Tiles hold a matrix, cut into strips of `columns` that each have a line for each row.
+struct Tiles {
+  std::vector<Line> lines;
+  int height, count;
+
+  Line *operator[](int tile) { return &lines[tile * height]; }
+  void resize(int rows, int width) { height = rows, count = parts(width, columns), lines.resize(std::max<size_t>(lines.size(), count * height)); }
+  void zero(int rows, int width) { resize(rows, width), std::memset(lines.data(), 0, count * height * sizeof(Line)); }
+
+  // read copies m, and pads it with zeros.
+  void read(const Matrix &m, int least_rows = 0) {
+    m.rows < least_rows || m.columns % columns ? zero(std::max(m.rows, least_rows), m.columns) : resize(m.rows, m.columns);
+    for (int i = 0; i < count; i++) {
+      copy_matrix(m.some_columns(i * columns, columns), (*this)[i]->value, columns);
+    }
+  }
+
+  // write fills m, with each row times its factor.
+  template <typename Factor> void write(const Matrix &m, Factor factor) {
+    for (int r = 0; r < m.rows; r++) {
+      fetch(m.at(r + rows, 0), m.columns);
+      for (int i = 0; i < count; i++) {
+        Line line = (*this)[i][r];
+        UNROLL for (Floats &part : line.part) { part *= factor(r); }
+        copy<columns>(line.value, std::min(columns, m.columns - i * columns), m.at(r, i * columns));
+      }
+    }
+  }
 };
 
-// multiply sets each line of out to the sum, over `count` columns of a, of its value there times a line of b.
-inline void multiply(const Tile *a, const Line *b, int count, Tile &out) {
+// multiply sets each of the `rows` lines of out to the sum, over `count` columns of a, of its value there times a line of b.
+inline void multiply(const Line *a, const Line *b, int count, Line *out) {
   Floats sums[rows][vectors] = {};
-  for (; count > 0; count -= columns, a++) {
+  for (; count > 0; count -= columns, a += rows) {
     for (int i = 0; i < std::min(count, columns); i++, b++) {
       fetch_soon(b + 4);
       UNROLL for (int r = 0; r < rows; r++) {
-        UNROLL for (int v = 0; v < vectors; v++) { sums[r][v] += a->line[r].value[i] * b->part[v]; }
+        UNROLL for (int v = 0; v < vectors; v++) { sums[r][v] += a[r].value[i] * b->part[v]; }
       }
     }
   }
   UNROLL for (int r = 0; r < rows; r++) {
-    UNROLL for (int v = 0; v < vectors; v++) { out.line[r].part[v] = sums[r][v]; }
+    UNROLL for (int v = 0; v < vectors; v++) { out[r].part[v] = sums[r][v]; }
   }
 }
 
-// hide makes a row's scores from `from` up to `to` too small to count.
-inline void hide(Tile *scores, int row, int from, int to) {
-  for (unsigned key = from; int(key) < to; key++) {
-    scores[key / columns].line[row].value[key % columns] = -INFINITY;
-  }
-}
+// A Block is up to `rows` queries, and their weights for the keys that any of them reaches.
+struct Block {
+  Tiles q, weights;   // q is scaled to give scores in powers of 2, and the weights lack the factor in shares
+  float shares[rows]; // 1 / the sum of each row's weights
+  int start, count;   // of the keys; start is that of a tile
 
-// softmax turns scores into weights, but for the factor of each row that it leaves in shares.
-inline void softmax(Tile *scores, int tiles, Floats *shares) {
-  Floats tops[rows];
-  UNROLL for (int r = 0; r < rows; r++) { tops[r] = scores->line[r].part[0], shares[r] = Floats{}; }
-  for (int i = 0; i < tiles; i++) {
-    UNROLL for (int r = 0; r < rows; r++) { tops[r] = larger(tops[r], larger(scores[i].line[r].part[0], scores[i].line[r].part[1])); }
+  // weigh takes queries whose first lies at `place` among the keys, of which there are `keys` in the columns of k.
+  void weigh(const Matrix &queries, int place, int reach, Tiles &k, int keys) {
+    start = std::max(0, place - reach) / columns * columns, count = std::min(keys, place + queries.rows + reach) - start;
+    q.read(queries, rows);
+    const float scale = M_LOG2E / std::sqrt(queries.columns);
+    for (int i = 0; i < q.count * rows; i++) {
+      UNROLL for (Floats &part : q.lines[i].part) { part *= scale; }
+    }
+    compare(q, k, weights);
+    for (int r = 0; r < queries.rows; r++) {
+      const int own = place + r - start;
+      hide(r, 0, own - reach), hide(r, std::min(count, own + reach + 1), weights.count * columns);
+    }
+    softmax();
   }
-  UNROLL for (int r = 0; r < rows; r++) { tops[r] = across_lanes<larger>(tops[r]); }
-  for (int i = 0; i < tiles; i++) {
-    for (int r = 0; r < rows; r++) {
-      UNROLL for (Floats &score : scores[i].line[r].part) {
-        shares[r] += score = exp2(larger(Floats{} - 80, score - tops[r])); // No less, since denormals are slow.
+
+  // compare sets out, [rows, count], to x times the block's columns of by_key.
+  void compare(Tiles &x, Tiles &by_key, Tiles &out) const {
+    out.resize(rows, count);
+    for (int i = 0; i < out.count; i++) {
+      multiply(x[0], by_key[start / columns + i], by_key.height, out[i]);
+    }
+  }
+
+  // mix sets out, [rows, width], to x times the block's rows of by_key.
+  void mix(Tiles &x, Tiles &by_key, Tiles &out) const {
+    out.resize(rows, by_key.count * columns);
+    for (int i = 0; i < out.count; i++) {
+      multiply(x[0], by_key[i] + start, count, out[i]);
+    }
+  }
+
+private:
+  void hide(int row, int from, int to) {
+    for (unsigned key = from; int(key) < to; key++) {
+      weights[key / columns][row].value[key % columns] = -INFINITY;
+    }
+  }
+
+  void softmax() {
+    Line *const first = weights[0], *const end = first + weights.count * rows;
+    Floats tops[rows], sums[rows] = {};
+    UNROLL for (int r = 0; r < rows; r++) { tops[r] = first[r].part[0]; }
+    for (Line *tile = first; tile < end; tile += rows) {
+      UNROLL for (int r = 0; r < rows; r++) { tops[r] = larger(tops[r], larger(tile[r].part[0], tile[r].part[1])); }
+    }
+    UNROLL for (int r = 0; r < rows; r++) { tops[r] = across_lanes<larger>(tops[r]); }
+    for (Line *tile = first; tile < end; tile += rows) {
+      for (int r = 0; r < rows; r++) {
+        UNROLL for (Floats &score : tile[r].part) {
+          sums[r] += score = exp2(larger(Floats{} - 80, score - tops[r])); // No less, since denormals are slow.
+        }
       }
     }
+    UNROLL for (int r = 0; r < rows; r++) { shares[r] = 1 / across_lanes<plus>(sums[r])[0]; }
   }
-  UNROLL for (int r = 0; r < rows; r++) { shares[r] = Floats{} + 1 / across_lanes<plus>(shares[r])[0]; }
-}
+};
 
-void attend(const AttentionTask &t) {
-  const int first_key = std::max(0, t.from - t.reach), keys = std::min(t.tokens, t.to + t.reach) - first_key;
-  const int key_tiles = parts(keys, columns), width_tiles = parts(t.width, columns);
-  auto token = [&](int i) { return t.query + i * 3 * t.hidden; };
-  auto width_of = [&](int tile) { return std::min(columns, t.width - tile * columns); };
+void attend(const Head &head, int from, int to) {
+  thread_local struct {
+    Tiles k, v, mixed;
+    Block block;
+  } scratch;
+  auto &[k, v, mixed, block] = scratch;
 
-  thread_local std::vector<Line> k, v; // [key tiles, width] lines of keys, and [width tiles, keys] lines of values
-  thread_local std::vector<Tile> tiles;
-  k.assign(key_tiles * t.width, {}), v.resize(width_tiles * keys), tiles.resize(width_tiles + key_tiles);
-  Line *const ks = k.data(), *const vs = v.data();
-  Tile *const q = tiles.data(), *const scores = q + width_tiles;
-
-  const float scale = M_LOG2E / std::sqrt(t.width);
-  for (int j = 0; j < keys; j++) {
-    const float *key = token(first_key + j) + t.hidden, *value = key + t.hidden;
-    fetch(key + 8 * 3 * t.hidden, t.width), fetch(value + 8 * 3 * t.hidden, t.width);
-    for (int d = 0; d < t.width; d++) {
-      ks[j / columns * t.width + d].value[j % columns] = key[d] * scale;
-    }
-    for (int i = 0; i < width_tiles; i++) {
-      copy<columns>(value + i * columns, width_of(i), vs[i * keys + j].value);
-    }
-  }
-
-  for (int from = t.from; from < t.to; from += rows) {
-    const int queries = std::min(rows, t.to - from);
-    for (int r = 0; r < queries; r++) {
-      fetch(token(from + r + rows), t.width), fetch(t.out + (from + r) * t.hidden, t.width);
-      for (int i = 0; i < width_tiles; i++) {
-        copy<columns>(token(from + r) + i * columns, width_of(i), q[i].line[r].value);
-      }
-    }
-    const int start = (std::max(0, from - t.reach) - first_key) / columns * columns;
-    const int count = std::min(keys, from + queries + t.reach - first_key) - start, score_tiles = parts(count, columns);
-    for (int i = 0; i < score_tiles; i++) {
-      multiply(q, ks + (start / columns + i) * t.width, t.width, scores[i]);
-    }
-    for (int r = 0; r < queries; r++) {
-      const int own = from + r - first_key - start;
-      hide(scores, r, 0, own - t.reach), hide(scores, r, std::min(count, own + t.reach + 1), score_tiles * columns);
-    }
-    Floats shares[rows];
-    softmax(scores, score_tiles, shares);
-    for (int i = 0; i < width_tiles; i++) {
-      Tile mixed;
-      multiply(scores, vs + i * keys + start, count, mixed);
-      for (int r = 0; r < queries; r++) {
-        UNROLL for (Floats &part : mixed.line[r].part) { part *= shares[r]; }
-        copy<columns>(mixed.line[r].value, width_of(i), t.out + (from + r) * t.hidden + i * columns);
-      }
-    }
+  const int first_key = std::max(0, from - head.reach), keys = std::min(head.k.rows, to + head.reach) - first_key;
+  k.read(head.k.some_rows(first_key, keys).turned());
+  v.read(head.v.some_rows(first_key, keys));
+  for (; from < to; from += rows) {
+    const int queries = std::min(rows, to - from);
+    block.weigh(head.q.some_rows(from, queries), from - first_key, head.reach, k, keys);
+    block.mix(block.weights, v, mixed);
+    mixed.write(head.out.some_rows(from, queries), [shares = block.shares](int r) { return shares[r]; });
   }
 }

@@ -17,13 +17,11 @@ struct Ahead {
   void step() { __builtin_prefetch(at += stride, 0, 2); }
 };
 
-void pack_float(const float *weights, const Panel &panel) {
-  auto *out = static_cast<float *>(panel.weights);
-  for (int i = 0; i < panel.inputs; i++) {
-    for (int o = 0; o < columns; o++) {
-      *out++ = o < panel.outputs ? weights[int64_t(o) * panel.inputs + i] : 0;
-    }
+void pack_float(const Matrix &weights, const Panel &panel) {
+  if (panel.outputs < columns) {
+    std::memset(panel.weights, 0, panel.inputs * sizeof(Outputs));
   }
+  copy_matrix(weights, static_cast<float *>(panel.weights), columns);
   std::fill_n(panel.scales, columns, 1);
 }
 

@@ -70,9 +70,10 @@ void quantize(const float *row, int inputs, Group *out) {
   }
 }
 
-void pack_int8(const float *weights, const Panel &panel) {
+// pack_int8 needs each output's weights side by side.
+void pack_int8(const Matrix &weights, const Panel &panel) {
   for (int o = 0; o < columns; o++) {
-    const float *row = weights + int64_t(std::min(o, panel.outputs - 1)) * panel.inputs;
+    const float *row = weights.at(0, std::min(o, panel.outputs - 1));
     float &scale = panel.scales[o] = 0;
     for (int from = 0; from < panel.inputs; from += Group::size) {
       scale = std::max(Values(row + from, panel.inputs - from).least_scale(longest_weights, 127, false), scale);

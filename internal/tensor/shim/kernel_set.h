@@ -1,10 +1,13 @@
 // The kernels for vectors of LANES floats. kernels.cpp includes this once for each instruction set.
 #include "kernel_math.h"
+
+#include "kernel_copy.h"
 #include "kernel_norm.h"
 
 namespace attention {
 #include "kernel_attention.h"
-}
+#include "kernel_attention_gradient.h"
+} // namespace attention
 
 namespace dense {
 #include "kernel_dense.h"
@@ -12,5 +15,6 @@ namespace dense {
 } // namespace dense
 
 constexpr Kernels all = {
-    dense::columns, attention::attend, dense::pack_float, dense::pack_int8, dense::in_float, dense::in_int8, dense::quantize, normalize,
+    dense::columns, copy_matrix, attention::attend, attention::attend_backward, dense::pack_float, dense::pack_int8,
+    dense::in_float, dense::in_int8, dense::quantize, normalize,
 };

@@ -17,6 +17,16 @@ const (
 // BestInstructions is the last set that this processor can run.
 func BestInstructions() Instructions { return Instructions(C.shim_instructions()) }
 
+// Product is a·b + bias, which may be nil. What the kernels cannot take goes to libtorch, so i may be None.
+func (i Instructions) Product(out *Handle, a, b, bias Handle) error {
+	return take(C.shim_product(out, a, b, bias, C.int(i)))
+}
+
+// LinearOfGELU is the Product of GELU(x) with a dense layer, and keeps only x for the gradient.
+func (i Instructions) LinearOfGELU(out *Handle, x, weight, bias Handle) error {
+	return take(C.shim_linear_of_gelu(out, x, weight, bias, C.int(i)))
+}
+
 // AttendSegments is self-attention within each segment, and within reach if that is positive.
 func (i Instructions) AttendSegments(out *Handle, qkv Handle, segments []int64, heads, reach int) error {
 	return take(C.shim_attend_segments(out, qkv, (*C.int64_t)(&segments[0]), C.int(len(segments)), C.int(heads), C.int(reach), C.int(i)))

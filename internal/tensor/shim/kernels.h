@@ -1,16 +1,26 @@
-// The project's own arithmetic, for predicting on a CPU. It knows nothing of libtorch or of threads: a call does one task.
+// The project's own arithmetic, for a CPU. It knows nothing of libtorch or of threads: a call does one task.
 #pragma once
 #include <cstdint>
 
 // parts is how many parts of a size it takes to hold a whole.
 constexpr int64_t parts(int64_t whole, int64_t size) { return (whole + size - 1) / size; }
 
-// An AttentionTask is one head's queries from `from` up to `to`, in a segment of `tokens`.
-struct AttentionTask {
-  const float *query; // the first token's; its key and its value follow, each `hidden` further on
-  float *out;
-  int64_t hidden;
-  int width, tokens, reach, from, to;
+// A Matrix views floats that lie elsewhere.
+struct Matrix {
+  float *data;
+  int rows, columns;
+  int64_t row_stride, column_stride;
+
+  float *at(int64_t row, int64_t column) const { return data + row * row_stride + column * column_stride; }
+  Matrix turned() const { return {data, columns, rows, column_stride, row_stride}; }
+  Matrix some_rows(int from, int most) const { return {at(from, 0), most < rows - from ? most : rows - from, columns, row_stride, column_stride}; }
+  Matrix some_columns(int from, int most) const { return turned().some_rows(from, most).turned(); }
+};
+
+// A Head is one head's attention in one segment. Each matrix is [tokens, width], with each row's floats side by side.
+struct Head {
+  Matrix q, k, v, out;
+  int reach;
 };
 
 // A Group is a stretch of one row in int8.
@@ -24,6 +34,7 @@ struct Group {
 // A Panel is the weights of a dense layer's next few outputs: for each step along the input, four bytes for each output.
 // A step is one input in float32, or four in int8.
 struct Panel {
+  static constexpr int most_outputs = 64;
   void *weights;
   float *scales, *biases;
   int inputs, outputs;
@@ -49,8 +60,9 @@ struct Norm {
 
 struct Kernels {
   int panel_outputs;
-  void (*attend)(const AttentionTask &);
-  void (*pack_float)(const float *weights, const Panel &), (*pack_int8)(const float *weights, const Panel &);
+  void (*copy_matrix)(Matrix, float *to, int64_t row_stride);
+  void (*attend)(const Head &, int from_query, int to_query), (*attend_backward)(const Head &, const Head &gradient);
+  void (*pack_float)(const Matrix &, const Panel &), (*pack_int8)(const Matrix &, const Panel &); // [inputs, outputs]
   void (*dense_float)(const DenseTask &), (*dense_int8)(const DenseTask &);
   void (*quantize)(const float *row, int inputs, Group *out);
   void (*normalize)(float *row, const float *skip, const Norm &); // skip may be null

@@ -1,6 +1,6 @@
 // Dense layers whose weights are laid out once for the processor, not again in every product.
 #include "guard.h"
-#include "kernels.h"
+#include "matrix.h"
 #include "parallel.h"
 #include "shim.h"
 
@@ -14,7 +14,7 @@ public:
         weights(weight.new_empty({panels, steps, columns})), scales(panels * columns), biases(panels * columns) {
     std::copy_n(bias.const_data_ptr<float>(), outputs, biases.begin());
     auto pack = int8 ? kernels.pack_int8 : kernels.pack_float;
-    in_parallel(panels, [&](int64_t p) { pack(weight.const_data_ptr<float>() + p * columns * inputs, panel(p)); });
+    in_parallel(panels, [&](int64_t p) { pack(matrix_of(weight).turned().some_columns(p * columns, columns), panel(p)); });
   }
 
   at::Tensor apply(const at::Tensor &x, bool gelu) {

@@ -1,4 +1,4 @@
-// Package shim holds the few libtorch calls that gotch lacks or leaks in, and the kernels for predicting on a CPU.
+// Package shim holds the few libtorch calls that gotch lacks or leaks in, and the kernels for a CPU.
 // It is apart from package tensor only so that a change to Go code there compiles no C++.
 package shim
 
@@ -62,11 +62,6 @@ func Split(out []Handle, x Handle, sizes []int64, dim int) error {
 // Dropout draws its mask from a generator of its own.
 func Dropout(out *Handle, x Handle, rate float64, seed uint64) error {
 	return take(C.shim_dropout(out, x, C.double(rate), C.uint64_t(seed)))
-}
-
-// LinearOfGELU applies a dense layer to GELU(x), and keeps only x for the gradient.
-func LinearOfGELU(out *Handle, x, weight, bias Handle) error {
-	return take(C.shim_linear_of_gelu(out, x, weight, bias))
 }
 
 // SetData replaces the values, shape and type of x for all who hold it.

@@ -16,7 +16,7 @@ char *shim_gelu(void **out, void *x, int in_place);
 char *shim_attention(void **out, void *q, void *k, void *v, void *mask);
 char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t dim);
 char *shim_dropout(void **out, void *x, double rate, uint64_t seed);
-char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias);
+char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias, int instructions);
 char *shim_set_data(void *x, void *data);
 
 char *shim_backward(void *y, void *gradient);
@@ -29,6 +29,7 @@ char *shim_adamw(void *parameter, void *mean, void *variance, shim_adamw_setting
 
 int shim_instructions(void);
 char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int reach, int instructions);
+char *shim_product(void **out, void *a, void *b, void *bias, int instructions);
 char *shim_normalize(void *x, void *skip, void *weight, void *bias, double epsilon, int instructions);
 char *shim_pack(void **packed, void *weight, void *bias, int int8, int instructions);
 char *shim_packed_linear(void **out, void *x, void *packed, int gelu);

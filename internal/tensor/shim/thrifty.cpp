@@ -1,11 +1,11 @@
 // Operations that compute again, for their gradient, what libtorch's own would keep in memory.
 #include "guard.h"
+#include "product.h"
 #include "shim.h"
 
 #include <ATen/Context.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/gelu_backward.h>
-#include <ATen/ops/linear.h>
 #include <torch/csrc/autograd/custom_function.h>
 
 namespace {
@@ -52,17 +52,19 @@ struct Dropout : Function<Dropout> {
 
 // LinearOfGELU keeps x, and not GELU(x) too. Those two are the widest tensors of a transformer.
 struct LinearOfGELU : Function<LinearOfGELU> {
-  static at::Tensor forward(AutogradContext *context, const at::Tensor &x, const at::Tensor &weight, const at::Tensor &bias) {
+  static at::Tensor forward(AutogradContext *context, const at::Tensor &x, const at::Tensor &weight, const at::Tensor &bias, int64_t instructions) {
     context->save_for_backward({x, weight});
-    return at::linear(at::gelu(x), weight, bias);
+    context->saved_data["instructions"] = instructions;
+    return product(at::gelu(x), weight.t(), bias, instructions);
   }
 
   // Under autocast, x and the gradient are bfloat16. The engine converts what is returned.
   static variable_list backward(AutogradContext *context, variable_list gradients) {
     auto saved = context->get_saved_variables();
     auto &x = saved[0], &weight = saved[1], &gradient = gradients[0];
-    auto of_weight = gradient.t().mm(at::gelu(x));
-    return {at::gelu_backward(gradient.mm(weight.to(x.scalar_type())), x), of_weight, gradient.sum(0)};
+    const int instructions = context->saved_data["instructions"].toInt();
+    auto of_weight = product(gradient.t(), at::gelu(x), {}, instructions);
+    return {at::gelu_backward(product(gradient, weight.to(x.scalar_type()), {}, instructions), x), of_weight, gradient.sum(0), {}};
   }
 };
 
@@ -72,6 +74,6 @@ char *shim_dropout(void **out, void *x, double rate, uint64_t seed) {
   return guard([&] { *out = wrap(Dropout::apply(unwrap(x), rate, int64_t(seed))); });
 }
 
-char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias) {
-  return guard([&] { *out = wrap(LinearOfGELU::apply(unwrap(x), unwrap(weight), unwrap(bias))); });
+char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias, int instructions) {
+  return guard([&] { *out = wrap(LinearOfGELU::apply(unwrap(x), unwrap(weight), unwrap(bias), instructions)); });
 }

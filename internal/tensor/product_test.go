@@ -1,0 +1,83 @@
+package tensor
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lingmess/internal/tensor/shim"
+)
+
+// assertAgree compares two ways to compute a value, and the gradients that they give the inputs.
+func assertAgree(t *testing.T, s *Scope, want, got func() Tensor, inputs []Tensor, label any) {
+	t.Helper()
+	valueAndGradients := func(y Tensor) []Tensor {
+		all := []Tensor{s.Detach(y)}
+		s.Backward(s.SumOfSquares(s.Add(y, randomRows(t, s, y.Len(), y.Shape()[1]))))
+		for _, x := range inputs {
+			all = append(all, s.Grad(x))
+			s.SetGrad(x, Tensor{})
+		}
+		return all
+	}
+	wanted := valueAndGradients(want())
+	for i, x := range valueAndGradients(got()) {
+		assert.Less(t, relativeError(s, wanted[i], x), 3e-5, "%+v: result %d", label, i)
+	}
+}
+
+func inLibtorch(compute func() Tensor) func() Tensor {
+	return func() Tensor {
+		defer func(best shim.Instructions) { instructions = best }(instructions)
+		instructions = shim.None
+		return compute()
+	}
+}
+
+func TestProductsAgreeWithLibtorchInEveryLayout(t *testing.T) {
+	withEachKernelSet(t, func(t *testing.T) {
+		for _, c := range [][3]int{{1, 1, 1}, {1, 70, 1}, {16, 32, 64}, {97, 21, 333}, {830, 530, 17}} {
+			for layouts := range 9 {
+				run(t, func(s *Scope) {
+					p := freshParams(t, s)
+					// operand gives a parameter, and a view of it by rows, by columns, or with gaps along both.
+					operand := func(name string, layout, rows, columns int) (Tensor, func() Tensor) {
+						x := p.New(name, Normal{Deviation: 1}, [][]int{{rows, columns}, {columns, rows}, {rows, columns, 2}}[layout]...)
+						return x, []func() Tensor{
+							func() Tensor { return x }, func() Tensor { return s.Transpose(x) }, func() Tensor { return s.Select(x, 2, 1) },
+						}[layout]
+					}
+					a, left := operand("a", layouts/3, c[0], c[1])
+					b, right := operand("b", layouts%3, c[1], c[2])
+					product := func() Tensor { return s.MatMul(left(), right()) }
+					assertAgree(t, s, inLibtorch(product), product, []Tensor{a, b}, fmt.Sprint(c, layouts))
+				})
+			}
+		}
+	})
+}
+
+func TestFeedForwardAgreesWithItsParts(t *testing.T) {
+	withEachKernelSet(t, func(t *testing.T) {
+		run(t, func(s *Scope) {
+			p := freshParams(t, s)
+			layer := func(name string, in, out int) *Linear {
+				return &Linear{Weight: p.New(name+"_weight", Normal{Deviation: 0.2}, out, in), Bias: p.New(name+"_bias", Normal{Deviation: 1}, out)}
+			}
+			expand, contract, x := layer("expand", 20, 70), layer("contract", 70, 20), p.New("x", Normal{Deviation: 1}, 33, 20)
+			assertAgree(t, s,
+				inLibtorch(func() Tensor { return s.Linear(contract, s.GELU(s.Linear(expand, x))) }),
+				func() Tensor { return s.FeedForward(expand, contract, x) },
+				[]Tensor{x, expand.Weight, expand.Bias, contract.Weight, contract.Bias}, "")
+		})
+	})
+}
+
+func TestProductsOfNothingAndOfWrongShapes(t *testing.T) {
+	run(t, func(s *Scope) {
+		assert.Equal(t, make([]float32, 6), Values[float32](s, s.MatMul(s.Full(CPU, Float32, 1, 2, 0), s.Full(CPU, Float32, 1, 0, 3))))
+	})
+	require.ErrorContains(t, Run(func(s *Scope) { s.MatMul(s.Full(CPU, Float32, 1, 2, 4), s.Full(CPU, Float32, 1, 5, 3)) }), "2x4 and 5x3")
+}
