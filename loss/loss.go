@@ -97,12 +97,8 @@ func marginal(s *tensor.Scope, scores, candidates, corefer tensor.Tensor) tensor
 		k := scores.Len()
 		truth := s.And(candidates, corefer)
 		epsilon := s.Full(scores.Device(), scores.DType(), 0, k)
-		// logMass is log Σ exp over the chosen candidates and ε: [spans].
-		logMass := func(chosen, epsilon tensor.Tensor) tensor.Tensor {
-			return s.LogSumExp(s.Cat(1, s.Where(chosen, scores, tensor.NegativeInfinity), s.Unsqueeze(epsilon, 1)))
-		}
-		all := logMass(candidates, epsilon)
-		right := logMass(truth, s.Where(s.Not(s.Any(truth)), epsilon, tensor.NegativeInfinity))
+		all := s.LogSumExp(candidates, scores, epsilon) // [spans]
+		right := s.LogSumExp(truth, scores, s.Where(s.Not(s.Any(truth)), epsilon, tensor.NegativeInfinity))
 		return s.Scale(s.Sum(s.Sub(all, right)), 1/float64(max(k, 1)))
 	})
 }

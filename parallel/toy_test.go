@@ -61,7 +61,8 @@ func (m *toy) scores(s *tensor.Scope, spans document) tensor.Tensor {
 func (m *toy) backward(documents []document) error {
 	return tensor.Run(func(s *tensor.Scope) {
 		for _, spans := range documents {
-			s.Backward(s.Scale(s.Sum(s.LogSumExp(m.scores(s, spans))), 1/float64(len(documents))))
+			rows := s.LogSumExp(s.Full(m.device, tensor.Bool, 1), m.scores(s, spans), s.Full(m.device, tensor.Float32, tensor.NegativeInfinity))
+			s.Backward(s.Scale(s.Sum(rows), 1/float64(len(documents))))
 		}
 	})
 }

@@ -148,9 +148,10 @@ func (r *Reading) link(s *tensor.Scope, scored model.Scored, indices []int) {
 
 	rows := s.Scale(s.Rows(scored.Total, linked), 1/scored.Temperature) // [linked, all]
 	entity := tensor.Of(s, rows.Device(), entities)
-	own := s.Where(s.Equal(entity, s.Unsqueeze(s.Rows(entity, linked), 1)), rows, tensor.NegativeInfinity)
-	all := s.LogAddExp(s.LogSumExp(rows), s.Full(rows.Device(), tensor.Float32, 0))
-	for i, confidence := range tensor.Values[float32](s, s.Exp(s.Sub(s.LogSumExp(own), all))) {
+	epsilon := func(score float64) tensor.Tensor { return s.Full(rows.Device(), tensor.Float32, score) }
+	own := s.LogSumExp(s.Equal(entity, s.Unsqueeze(s.Rows(entity, linked), 1)), rows, epsilon(tensor.NegativeInfinity))
+	all := s.LogSumExp(s.Full(rows.Device(), tensor.Bool, 1), rows, epsilon(0))
+	for i, confidence := range tensor.Values[float32](s, s.Exp(s.Sub(own, all))) {
 		r.Spans[indices[linked[i]]].Confidence = min(confidence, 1)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/sugarme/gotch/libtch"
+
+	"lingmess/internal/tensor/shim"
 )
 
 // NegativeInfinity is the score of what cannot be.
@@ -78,24 +80,11 @@ func (s *Scope) SumOfSquares(x Tensor) Tensor {
 	return s.binary(libtch.AtgDot, flat, flat)
 }
 
-// LogSumExp is log Σ eˣ over each row of a matrix. Every row needs a finite value.
-// It is x − log softmax(x) at the row's maximum: libtorch's logsumexp takes a slow path for each masked element.
-func (s *Scope) LogSumExp(x Tensor) Tensor {
-	return s.Within(func(s *Scope) Tensor {
-		rowStarts, width := make([]int, x.Len()), x.Shape()[1]
-		for row := range rowStarts {
-			rowStarts[row] = row * width
-		}
-		_, columns := s.Max(s.Detach(x))
-		places := s.Add(columns, Of(s, x.Device(), rowStarts))
-		top := func(y Tensor) Tensor { return s.IndexSelect(s.Reshape(y, y.Count()), places) } // Gather would keep y for its gradient.
-		logShares := s.op(func(out *libtch.Ctensor) { libtch.AtgLogSoftmax(out, x.c, 1, int32(x.DType())) })
-		return s.Sub(top(x), top(logShares))
-	})
+// LogSumExp is, for each row of x, log Σ eˣ over the chosen values and one more: extra, which is [rows] or a scalar and
+// gets no gradient. Every row needs a finite value.
+func (s *Scope) LogSumExp(chosen, x, extra Tensor) Tensor {
+	return s.shimOp(func(out *shim.Handle) error { return shim.LogSumExp(out, chosen.handle(), x.handle(), extra.handle()) })
 }
-
-// LogAddExp is log(eᵃ + eᵇ).
-func (s *Scope) LogAddExp(a, b Tensor) Tensor { return s.binary(libtch.AtgLogaddexp, a, b) }
 
 // Softmax normalises over the last axis.
 func (s *Scope) Softmax(x Tensor) Tensor {

@@ -64,6 +64,11 @@ func Dropout(out *Handle, x Handle, rate float64, seed uint64) error {
 	return take(C.shim_dropout(out, x, C.double(rate), C.uint64_t(seed)))
 }
 
+// LogSumExp keeps only its arguments for the gradient.
+func LogSumExp(out *Handle, chosen, x, extra Handle) error {
+	return take(C.shim_log_sum_exp(out, chosen, x, extra))
+}
+
 // SetData replaces the values, shape and type of x for all who hold it.
 func SetData(x, data Handle) error { return take(C.shim_set_data(x, data)) }
 

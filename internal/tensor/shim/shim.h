@@ -17,6 +17,7 @@ char *shim_attention(void **out, void *q, void *k, void *v, void *mask);
 char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t dim);
 char *shim_dropout(void **out, void *x, double rate, uint64_t seed);
 char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias, int instructions);
+char *shim_log_sum_exp(void **out, void *chosen, void *x, void *extra);
 char *shim_set_data(void *x, void *data);
 
 char *shim_backward(void *y, void *gradient);

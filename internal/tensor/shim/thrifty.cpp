@@ -4,6 +4,7 @@
 #include "shim.h"
 
 #include <ATen/Context.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/gelu_backward.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -68,7 +69,30 @@ struct LinearOfGELU : Function<LinearOfGELU> {
   }
 };
 
+// LogSumExp keeps x, which the loss's terms share, and not a masked copy for each.
+struct LogSumExp : Function<LogSumExp> {
+  static at::Tensor terms(const at::Tensor &chosen, const at::Tensor &x, const at::Tensor &extra) {
+    return at::cat({x.where(chosen, -INFINITY), extra.expand({x.size(0)}).unsqueeze(1)}, 1);
+  }
+
+  static at::Tensor forward(AutogradContext *context, const at::Tensor &chosen, const at::Tensor &x, const at::Tensor &extra) {
+    context->save_for_backward({chosen, x, extra});
+    auto all = terms(chosen, x, extra);
+    return all.amax(1).sub(all.log_softmax(1).amax(1)); // libtorch's logsumexp takes a slow path for each masked element.
+  }
+
+  static variable_list backward(AutogradContext *context, variable_list gradients) {
+    auto saved = context->get_saved_variables();
+    auto shares = terms(saved[0], saved[1], saved[2]).softmax(1).narrow(1, 0, saved[1].size(1));
+    return {{}, shares.mul(gradients[0].unsqueeze(1)), {}};
+  }
+};
+
 } // namespace
+
+char *shim_log_sum_exp(void **out, void *chosen, void *x, void *extra) {
+  return guard([&] { *out = wrap(LogSumExp::apply(unwrap(chosen), unwrap(x), unwrap(extra))); });
+}
 
 char *shim_dropout(void **out, void *x, double rate, uint64_t seed) {
   return guard([&] { *out = wrap(Dropout::apply(unwrap(x), rate, int64_t(seed))); });
