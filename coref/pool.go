@@ -114,6 +114,13 @@ func (p *pool) load(device tensor.Device, folder *model.Folder, o options) {
 // width is the most batches that can run at once.
 func (p *pool) width() int { return max(len(p.whole.all), len(p.split.all)) }
 
+func (p *pool) batchSubwords() int {
+	if p.whole.all[0].device == tensor.CPU {
+		return cpuBatchSubwords
+	}
+	return gpuBatchSubwords
+}
+
 // advance reads the next window of each reading on the first lane to come free. crowded says that other batches wait.
 func (p *pool) advance(ctx context.Context, readings []*link.Reading, crowded bool) error {
 	idle, share := p.whole.idle, int64(0)

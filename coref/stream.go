@@ -12,8 +12,9 @@ import (
 
 // Short texts are read together, since the products of one alone are too small to fill the processor.
 const (
-	batchSubwords = 1024
-	batchTexts    = 256
+	cpuBatchSubwords = 512 // More is no faster, and leaves cores idle for longer at the end.
+	gpuBatchSubwords = 1024
+	batchTexts       = 256
 	// batchPatience is how long a batch waits for a source that has stalled, such as a pipe.
 	batchPatience = 20 * time.Millisecond
 )
@@ -70,7 +71,7 @@ func (r *Resolver) Stream(ctx context.Context, inputs iter.Seq[Input]) iter.Seq2
 		crowded := func() bool { return int(unfinished.Load()) >= r.pool.width() }
 		running.Go(func() {
 			defer close(queue)
-			for batch := range batches(ctx, jobs) {
+			for batch := range batches(ctx, jobs, r.pool.batchSubwords()) {
 				done := make(chan []*job, 1)
 				if !send(ctx, queue, done) {
 					return
@@ -98,7 +99,7 @@ func (r *Resolver) Stream(ctx context.Context, inputs iter.Seq[Input]) iter.Seq2
 }
 
 // batches groups jobs in order. A batch goes once it is full, or once no job has come for a moment.
-func batches(ctx context.Context, jobs <-chan *job) iter.Seq[[]*job] {
+func batches(ctx context.Context, jobs <-chan *job, fullSubwords int) iter.Seq[[]*job] {
 	return func(yield func([]*job) bool) {
 		var batch []*job
 		subwords := 0
@@ -118,7 +119,7 @@ func batches(ctx context.Context, jobs <-chan *job) iter.Seq[[]*job] {
 				if batch = append(batch, j); j.err == nil {
 					subwords += j.reading.Next()
 				}
-				if subwords < batchSubwords && len(batch) < batchTexts {
+				if subwords < fullSubwords && len(batch) < batchTexts {
 					continue
 				}
 			}

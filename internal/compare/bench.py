@@ -1,6 +1,6 @@
 """Times lingmess and fastcoref in turns, on the same weights, texts and cores, and prints a Markdown table.
 
-Allow twenty minutes on two cores for the defaults. Loading and warming up are outside all rates.
+Allow ten to twenty minutes on two cores for the defaults. Loading and warming up are outside all rates.
 """
 
 import argparse
@@ -174,6 +174,12 @@ def measure(args: argparse.Namespace, scratch: Path) -> Iterator[Row]:
             yield peak_memory(model, args.sizes["builtin"][1])
 
 
+def ticks() -> tuple[int, int]:
+    """The time that a virtual machine's host has withheld from its cores, and that time plus their busy time."""
+    user, nice, system, _, _, irq, soft_irq, stolen = map(int, Path("/proc/stat").read_text().split()[1:9])
+    return stolen, user + nice + system + irq + soft_irq + stolen
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--models", nargs="+", choices=SIZES, default=list(SIZES), help="the shapes to run")
@@ -205,10 +211,13 @@ def main() -> None:
     print(", ".join(f"{package} {version(package)}" for package in ("fastcoref", "torch", "transformers")) + ".")
     print(f"Medians of {args.rounds} rounds, with the least and the most; ratios are taken within a round.\n")
     print("| | Unit | lingmess | fastcoref | Better by | Share of the matrix rate |\n|---|---|---|---|---|---|", flush=True)
+    before = ticks()
     with tempfile.TemporaryDirectory() as scratch:
         for row in measure(args, Path(scratch)):
             print(row.markdown(matrix_rate), flush=True)
+    stolen, wanted = (now - then for now, then in zip(ticks(), before))
     print(f"\nThe matrix rate at the end: {flops.matrix_rate() / 1e9:.0f} GFLOP/s.")
+    print(f"The host withheld {stolen / max(wanted, 1):.0%} of the cores' time.")
 
 
 if __name__ == "__main__":
