@@ -64,6 +64,15 @@ func book(b *testing.B, words int) string {
 	return strings.Join(all[:words], " ")
 }
 
+func BenchmarkArticle(b *testing.B) {
+	const words = 850
+	r, text := load(b, "builtin"), book(b, words)
+	for b.Loop() {
+		resolve(b, r, text)
+	}
+	reportRate(b, words)
+}
+
 // The peak is the process's, so it includes the benchmarks before it.
 func BenchmarkBook(b *testing.B) {
 	for _, words := range []int{10_000, 100_000} {
