@@ -151,7 +151,7 @@ func TestInt8TakesRowsOfZerosAndOutliers(t *testing.T) {
 			assert.Equal(t, Values[float32](s, plain.dense.Bias), Values[float32](s, s.Linear(frozen.dense, s.Full(CPU, Float32, 0, 1, 128))))
 
 			// An input that no weight reads may be huge, and the other group keeps its precision.
-			file := layerFile{128, 1, func(name string, i int) float32 { return float32(i / 64) }}
+			file := layerFile{128, 1, func(_ string, i int) float32 { return float32(i / 64) }}
 			_, frozen = file.load(t, s, Int8)
 			row := slices.Concat([]float32{1e6}, slices.Repeat([]float32{1}, 127))
 			assert.InEpsilon(t, 64, s.Item(s.Linear(frozen.dense, Of(s, CPU, row, 1, 128))), 0.03)

@@ -43,7 +43,9 @@ type MLP struct {
 
 // MLP applies m to the rows of x.
 func (s *Scope) MLP(m MLP, x Tensor, dropout Dropout) Tensor {
-	return s.Within(func(s *Scope) Tensor { return s.Dropout(dropout, s.Normalize(m.norm, s.activate(m.dense, x), Tensor{})) })
+	return s.Within(func(s *Scope) Tensor {
+		return s.Dropout(dropout, s.Normalize(m.norm, s.activate(m.dense, x), Tensor{}))
+	})
 }
 
 // Residual is x + skip. It consumes x, as GELU does.
