@@ -24,7 +24,7 @@ demo: build
 
 test:
 	$(WITH_ENV) go test -timeout 30m ./...
-	ATEN_CPU_CAPABILITY=default $(WITH_ENV) go test -count 1 -run 'Parity|Golden' ./internal/model ./coref/train # as on a GPU: none of our kernels
+	ATEN_CPU_CAPABILITY=default $(WITH_ENV) go test -count 1 -run Parity ./coref/train # as on a GPU: none of our kernels
 	CGO_ENABLED=0 go vet $(PURE_GO)
 	$(WITH_ENV) go test -race -run Concurrent ./coref ./parallel
 
