@@ -45,7 +45,8 @@ func TestAttendSegmentsAgreesWithLibtorch(t *testing.T) {
 				require.True(t, KernelsTake(qkv))
 				assertAgree(t, s,
 					func() Tensor { return plainAttention(s, qkv, c.segments, c.heads, c.reach) },
-					func() Tensor { return s.AttendSegments(qkv, c.segments, c.heads, c.reach) }, []Tensor{qkv}, c)
+					func() Tensor { return s.AttendSegments(qkv, c.segments, c.heads, c.reach) }, []Tensor{qkv},
+					3e-5, c) // A deviation of 5 gives scores near 100, whose rounding shows in the gradient.
 			})
 		}
 	})

@@ -59,7 +59,7 @@ func (f layerFile) Read(name string, dst []float32) error {
 	return nil
 }
 
-// load makes the file's layers twice: for libtorch, and frozen.
+// load makes the file's layers twice: as for training, and frozen.
 func (f layerFile) load(tb testing.TB, s *Scope, dtype DType) (plain, frozen MLP) {
 	tb.Helper()
 	owner := new(Frozen)
@@ -85,8 +85,10 @@ func TestFrozenLayersAgreeWithPlainOnes(t *testing.T) {
 				run(t, func(s *Scope) {
 					plain, frozen := randomLayer(c[1], c[2]).load(t, s, dtype)
 					x := randomRows(t, s, c[0], c[1])
-					assert.Less(t, relativeError(s, s.Linear(plain.dense, x), s.Linear(frozen.dense, x)), tolerance, "%v, %v", dtype, c)
-					assert.Less(t, relativeError(s, s.MLP(plain, x, Dropout{}), s.MLP(frozen, x, Dropout{})), tolerance, "%v, %v", dtype, c)
+					linear := inLibtorch(func() Tensor { return s.Linear(plain.dense, x) })()
+					mlp := inLibtorch(func() Tensor { return s.MLP(plain, x, Dropout{}) })()
+					assert.Less(t, relativeError(s, linear, s.Linear(frozen.dense, x)), tolerance, "%v, %v", dtype, c)
+					assert.Less(t, relativeError(s, mlp, s.MLP(frozen, x, Dropout{})), tolerance, "%v, %v", dtype, c)
 				})
 			}
 		}

@@ -11,20 +11,21 @@ import (
 )
 
 // assertAgree compares two ways to compute a value, and the gradients that they give the inputs.
-func assertAgree(t *testing.T, s *Scope, want, got func() Tensor, inputs []Tensor, label any) {
+func assertAgree(t *testing.T, s *Scope, want, got func() Tensor, inputs []Tensor, gradientTolerance float64, label any) {
 	t.Helper()
-	valueAndGradients := func(y Tensor) []Tensor {
-		all := []Tensor{s.Detach(y)}
+	valueAndGradients := func(y Tensor) (value Tensor, gradients []Tensor) {
 		s.Backward(s.SumOfSquares(s.Add(y, randomRows(t, s, y.Len(), y.Shape()[1]))))
 		for _, x := range inputs {
-			all = append(all, s.Grad(x))
+			gradients = append(gradients, s.Grad(x))
 			s.SetGrad(x, Tensor{})
 		}
-		return all
+		return s.Detach(y), gradients
 	}
-	wanted := valueAndGradients(want())
-	for i, x := range valueAndGradients(got()) {
-		assert.Less(t, relativeError(s, wanted[i], x), 3e-5, "%+v: result %d", label, i)
+	wanted, wantedGradients := valueAndGradients(want())
+	value, gradients := valueAndGradients(got())
+	assert.Less(t, relativeError(s, wanted, value), 1e-5, "%+v", label)
+	for i, gradient := range gradients {
+		assert.Less(t, relativeError(s, wantedGradients[i], gradient), gradientTolerance, "%+v: gradient %d", label, i)
 	}
 }
 
@@ -52,7 +53,7 @@ func TestProductsAgreeWithLibtorchInEveryLayout(t *testing.T) {
 					a, left := operand("a", layouts/3, c[0], c[1])
 					b, right := operand("b", layouts%3, c[1], c[2])
 					product := func() Tensor { return s.MatMul(left(), right()) }
-					assertAgree(t, s, inLibtorch(product), product, []Tensor{a, b}, fmt.Sprint(c, layouts))
+					assertAgree(t, s, inLibtorch(product), product, []Tensor{a, b}, 1e-5, fmt.Sprint(c, layouts))
 				})
 			}
 		}
@@ -70,7 +71,7 @@ func TestFeedForwardAgreesWithItsParts(t *testing.T) {
 			assertAgree(t, s,
 				inLibtorch(func() Tensor { return s.Linear(contract, s.GELU(s.Linear(expand, x))) }),
 				func() Tensor { return s.FeedForward(expand, contract, x) },
-				[]Tensor{x, expand.Weight, expand.Bias, contract.Weight, contract.Bias}, "")
+				[]Tensor{x, expand.Weight, expand.Bias, contract.Weight, contract.Bias}, 1e-5, "")
 		})
 	})
 }
