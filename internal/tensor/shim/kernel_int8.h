@@ -7,7 +7,6 @@
 constexpr float longest_weights = 250, longest_inputs = 126;
 constexpr float largest_pair = 127; // of inputs, since weights are held as up to 255, and the sum of a pair saturates
 
-using Shorts = uint16_t __attribute__((vector_size(4 * lanes)));
 constexpr int group_steps = Group::size / 4;
 
 // Values are a group's, in vectors of 8 on every processor, so that all round alike.

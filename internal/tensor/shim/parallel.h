@@ -1,5 +1,6 @@
 #pragma once
-#include <cstdint>
+#include "kernels.h"
+
 #include <functional>
 
 // in_parallel calls work(i) for each i below count, on libtorch's threads. Each thread takes a run of its own, and
@@ -9,7 +10,7 @@ void in_parallel(int64_t count, const std::function<void(int64_t)> &work);
 // in_blocks is in_parallel for work that is too small to share one by one.
 template <typename Work> void in_blocks(int64_t count, Work work) {
   constexpr int64_t block = 16;
-  in_parallel((count + block - 1) / block, [&](int64_t b) {
+  in_parallel(parts(count, block), [&](int64_t b) {
     for (int64_t i = b * block; i < count && i < (b + 1) * block; i++) {
       work(i);
     }
