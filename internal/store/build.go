@@ -64,15 +64,15 @@ func (f *Folder) named(m *model.Model, err error) (*model.Model, error) {
 }
 
 func (f *Folder) savedWeights() model.Weights {
-	saved := model.Weights{Encoder: encoderWeights{f.Weights, f.Config.Encoder.ModelType + "."}}
+	saved := model.Weights{Encoder: encoderWeights{f.Weights, f.Config.Encoder.Prefix + "."}}
 	if f.Config.HasHead {
 		saved.Head = f.Weights
 	}
 	return saved
 }
 
-// encoderWeights finds an encoder's weights under the names that files give them: with or without the model's type
-// in front, and with BERT's old names for LayerNorm.
+// encoderWeights finds an encoder's weights under the names that files give them: with or without its prefix,
+// and with BERT's old names for LayerNorm.
 type encoderWeights struct {
 	*weights.Set
 	prefix string

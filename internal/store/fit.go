@@ -33,7 +33,7 @@ func (c Config) checkTokenizer(size int) error {
 func (c Config) checkUses(names []string) error {
 	layers := 0
 	for _, name := range names {
-		layers = max(layers, 1+c.Encoder.LayerOf(strings.TrimPrefix(name, c.Encoder.ModelType+".")))
+		layers = max(layers, 1+c.Encoder.LayerOf(strings.TrimPrefix(name, c.Encoder.Prefix+".")))
 		if c.HasHead && !c.Extensions.Cues && strings.HasPrefix(name, "cues.") {
 			return fmt.Errorf("the weights hold %s, but %s does not set lingmess.cues", name, configFile)
 		}

@@ -24,6 +24,10 @@ type Config struct {
 	PositionKind string  `json:"position_embedding_type"`
 	Dropout      float64 `json:"hidden_dropout_prob"`
 
+	// Prefix stands before the encoder's weights, with a dot, in a file that also holds a head.
+	// transformers calls it base_model_prefix.
+	Prefix string `json:"-"`
+
 	firstPosition int   // the position of a segment's first subword
 	radius        []int // of each layer's sliding window; nil for full attention
 	names         layerNames
@@ -32,10 +36,11 @@ type Config struct {
 
 // architectures complete a Config with what is particular to each model_type.
 var architectures = map[string]func(config *Config, raw []byte) error{
-	"bert":       configureBERT,
-	"distilbert": configureDistilBERT,
-	"longformer": configureLongformer,
-	"roberta":    configureRoBERTa,
+	"bert":        configureBERT,
+	"distilbert":  configureDistilBERT,
+	"longformer":  configureLongformer,
+	"roberta":     configureRoBERTa,
+	"xlm-roberta": configureXLMRoBERTa,
 }
 
 // ParseConfig reads and checks the encoder's part of config.json.
@@ -49,6 +54,7 @@ func ParseConfig(raw []byte) (Config, error) {
 		return Config{}, fmt.Errorf("model_type %q is not supported; these are: %s",
 			config.ModelType, strings.Join(slices.Sorted(maps.Keys(architectures)), ", "))
 	}
+	config.Prefix = config.ModelType
 	if err := configure(&config, raw); err != nil {
 		return Config{}, err
 	}
