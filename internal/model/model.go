@@ -67,7 +67,7 @@ func ForInference(c Config, weights Weights, device tensor.Device, dtype tensor.
 func (m *Model) build(ofEncoder, ofCues tensor.Params) error {
 	return tensor.Run(func(s *tensor.Scope) {
 		ofEncoder.Scope, ofCues.Scope = s, s
-		m.encoder = encoder.New(ofEncoder.Sub(m.config.Encoder.ModelType), m.config.Encoder)
+		m.encoder = encoder.New(ofEncoder.Sub(m.config.Encoder.Prefix), m.config.Encoder)
 		if m.config.Cues {
 			m.cues = newCueScorer(ofCues.Sub("cues"), m.config)
 		}
