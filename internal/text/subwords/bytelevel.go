@@ -12,7 +12,7 @@ import (
 	"github.com/sugarme/tokenizer/pretokenizer"
 )
 
-// byteLevel is RoBERTa's tokenizer: split as GPT-2 does, then merge each piece's bytes by rank.
+// byteLevel is the tokenizer of RoBERTa and ModernBERT: split as GPT-2 does, then merge each piece's bytes by rank.
 type byteLevel struct {
 	byteIDs [256]int
 	merges  bpe.Merges
@@ -22,8 +22,6 @@ func newByteLevel(f *file) (*byteLevel, error) {
 	switch pre := f.PreTokenizer; {
 	case pre.Type != "ByteLevel":
 		return nil, fmt.Errorf("the pre_tokenizer is %q; BPE is supported with ByteLevel only", pre.Type)
-	case f.Normalizer.Type != "":
-		return nil, fmt.Errorf("the normalizer is %q; BPE is supported with none", f.Normalizer.Type)
 	case pre.UseRegex != nil && !*pre.UseRegex:
 		return nil, errors.New("BPE is not supported with use_regex off")
 	case f.Model.Prefix != "", f.Model.Suffix != "", f.Model.IgnoreMerges:
@@ -31,7 +29,10 @@ func newByteLevel(f *file) (*byteLevel, error) {
 	}
 	b := &byteLevel{}
 	for value := range b.byteIDs {
-		id, ok := f.Model.Vocab[pretokenizer.BytesChar[byte(value)]]
+		id, ok := f.Model.Vocab.ids[pretokenizer.BytesChar[byte(value)]]
+		if !ok && (value == 0xc0 || value == 0xc1 || value > 0xf4) { // UTF-8 has no such byte, so ModernBERT has no id for it.
+			id, ok = b.byteIDs['?'], true
+		}
 		if !ok {
 			return nil, fmt.Errorf("the vocabulary lacks the byte %#02x", value)
 		}
@@ -41,7 +42,7 @@ func newByteLevel(f *file) (*byteLevel, error) {
 	for i, line := range f.Model.Merges {
 		lines[i] = string(line)
 	}
-	merges, err := bpe.CreateMerges(f.Model.Vocab, lines)
+	merges, err := bpe.CreateMerges(f.Model.Vocab.ids, lines)
 	if err != nil {
 		return nil, fmt.Errorf("model.merges: %s", strings.TrimSpace(err.Error()))
 	}
@@ -52,16 +53,16 @@ func newByteLevel(f *file) (*byteLevel, error) {
 // maxPieceBytes bounds the memory of merging, which is about 50 times a piece's. A longer piece is merged in parts.
 const maxPieceBytes = 1 << 16
 
-func (b *byteLevel) appendWord(ids []int32, word string) []int32 {
-	if word != "" && word[0] != ' ' {
-		word = " " + word
+func (b *byteLevel) appendText(ids []int32, text string) []int32 {
+	if text[0] != ' ' {
+		text = " " + text
 	}
-	for word != "" {
-		n := pieceLength(word)
+	for text != "" {
+		n := pieceLength(text)
 		for start := 0; start < n; start += maxPieceBytes {
-			ids = b.appendPiece(ids, word[start:min(n, start+maxPieceBytes)])
+			ids = b.appendPiece(ids, text[start:min(n, start+maxPieceBytes)])
 		}
-		word = word[n:]
+		text = text[n:]
 	}
 	return ids
 }

@@ -6,34 +6,36 @@ import (
 	"errors"
 	"fmt"
 	"math"
-
-	vocabulary "github.com/sugarme/tokenizer/model"
 )
 
 // file is the part of tokenizer.json that decides a word's ids. It is decoded here because
 // sugarme/tokenizer's own reader panics on a malformed file, logs, and ignores some settings.
 type file struct {
-	AddedTokens []struct {
-		ID      int    `json:"id"`
-		Content string `json:"content"`
-		Special bool   `json:"special"`
-	} `json:"added_tokens"`
-	Normalizer   Normalizer `json:"normalizer"`
-	PreTokenizer struct {
-		Type     string `json:"type"`
-		UseRegex *bool  `json:"use_regex"` // null: true
-	} `json:"pre_tokenizer"`
+	AddedTokens   []addedToken  `json:"added_tokens"`
+	Normalizer    normalization `json:"normalizer"`
+	PreTokenizer  preTokenizer  `json:"pre_tokenizer"`
 	PostProcessor postProcessor `json:"post_processor"`
 	Model         struct {
-		Type         string           `json:"type"`
-		Vocab        vocabulary.Vocab `json:"vocab"`
-		Merges       []merge          `json:"merges"`
-		Unknown      string           `json:"unk_token"`
-		Prefix       string           `json:"continuing_subword_prefix"`
-		Suffix       string           `json:"end_of_word_suffix"`
-		MaxWordRunes int              `json:"max_input_chars_per_word"`
-		IgnoreMerges bool             `json:"ignore_merges"`
+		Type         string     `json:"type"`
+		Vocab        vocabulary `json:"vocab"`
+		Merges       []merge    `json:"merges"`
+		Unknown      string     `json:"unk_token"`
+		Prefix       string     `json:"continuing_subword_prefix"`
+		Suffix       string     `json:"end_of_word_suffix"`
+		MaxWordRunes int        `json:"max_input_chars_per_word"`
+		IgnoreMerges bool       `json:"ignore_merges"`
+		UnknownID    *int       `json:"unk_id"`
+		ByteFallback bool       `json:"byte_fallback"`
 	} `json:"model"`
+}
+
+// preTokenizer says where a text is split before the model cuts it.
+type preTokenizer struct {
+	Type        string         `json:"type"`
+	Steps       []preTokenizer `json:"pretokenizers"` // Sequence
+	UseRegex    *bool          `json:"use_regex"`     // ByteLevel; null: true
+	Replacement string         `json:"replacement"`   // Metaspace
+	Split       *bool          `json:"split"`         // null: true
 }
 
 // Load reads the contents of a tokenizer.json. The file's truncation and padding are ignored.
@@ -50,29 +52,30 @@ func LoadWith(tokenizerJSON []byte, settings Settings) (*Tokenizer, error) {
 
 func load(data []byte, settings Settings) (*Tokenizer, error) {
 	var f file
-	f.Model.Vocab = make(vocabulary.Vocab, min(len(data)/16, 1<<16)) // growing it would be a fifth of the time
 	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &f)
-	// Another kind of model has another shape of vocabulary: its name is the clearer error.
-	if kind := f.Model.Type; kind != "" && kind != "WordPiece" && kind != "BPE" {
-		return nil, fmt.Errorf("the model is %q; only WordPiece and byte-level BPE are supported", kind)
-	}
 	if err != nil {
 		return nil, err
 	}
+	f.Normalizer.Normalizer = f.Normalizer.With(settings)
 
-	f.Normalizer = f.Normalizer.With(settings)
 	t := &Tokenizer{cache: map[string][]int32{}}
 	if t.size, err = f.size(); err != nil {
 		return nil, err
 	}
-	// Older files do not name the model's type.
-	if f.Model.Type == "BPE" || f.Model.Type == "" && f.Model.Merges != nil {
-		t.model, err = newByteLevel(&f)
-	} else {
-		t.model, err = newWordPiece(&f)
-	}
-	if err != nil {
+	if t.model, err = f.newModel(); err != nil {
 		return nil, err
+	}
+	if t.normalize, err = f.Normalizer.compile(); err != nil {
+		return nil, err
+	}
+	for _, added := range f.AddedTokens {
+		switch {
+		case added.Special:
+		case added.Normalized:
+			t.addedNormalized.add(t.normalize(added.Content), added)
+		default:
+			t.addedRaw.add(added.Content, added)
+		}
 	}
 	if t.start, t.end, err = f.PostProcessor.specialIDs(); err != nil {
 		return nil, err
@@ -83,21 +86,34 @@ func load(data []byte, settings Settings) (*Tokenizer, error) {
 	return t, nil
 }
 
+func (f *file) newModel() (model, error) {
+	switch kind := f.Model.Type; { // Older files do not name it.
+	case kind == "Unigram", kind == "" && f.Model.Vocab.scored != nil:
+		return newUnigram(f)
+	case kind == "BPE", kind == "" && f.Model.Merges != nil:
+		return newByteLevel(f)
+	case kind == "WordPiece", kind == "":
+		return newWordPiece(f)
+	default:
+		return nil, fmt.Errorf("the model is %q; only WordPiece, byte-level BPE and Unigram are supported", kind)
+	}
+}
+
 // size checks the ids and returns the largest plus one.
 func (f *file) size() (int, error) {
-	if len(f.Model.Vocab) == 0 {
+	size := len(f.Model.Vocab.scored)
+	if size+len(f.Model.Vocab.ids) == 0 {
 		return 0, errors.New("model.vocab is missing or empty")
 	}
-	size := 0
-	for token, id := range f.Model.Vocab {
+	for token, id := range f.Model.Vocab.ids {
 		if id < 0 || id >= math.MaxInt32 {
 			return 0, fmt.Errorf("the id %d of %q is out of range", id, token)
 		}
 		size = max(size, id+1)
 	}
 	for _, added := range f.AddedTokens {
-		if !added.Special {
-			return 0, fmt.Errorf("the added token %q is not special; such tokens are not supported", added.Content)
+		if added.ID < 0 || added.ID >= math.MaxInt32 {
+			return 0, fmt.Errorf("the id %d of the added token %q is out of range", added.ID, added.Content)
 		}
 		size = max(size, added.ID+1)
 	}

@@ -1,9 +1,9 @@
 // Package subwords turns words into the ids that an encoder reads, as Hugging Face's tokenizers
-// library does for each word alone. It reads a tokenizer.json of BERT's kind (WordPiece) or of
-// RoBERTa's (byte-level BPE).
+// library does for each word alone. It reads a tokenizer.json of BERT's kind (WordPiece), of
+// RoBERTa's (byte-level BPE) or of XLM-RoBERTa's (Unigram).
 //
-// The models come from sugarme/tokenizer, but its Encode calls are not used: they keep accents that
-// BERT strips, break ties between merges wrongly, apply the file's truncation and take quadratic time.
+// WordPiece, BPE's tables and SentencePiece's trie come from sugarme/tokenizer. Its Encode calls are not used: they keep
+// accents that BERT strips, break ties between merges wrongly, apply the file's truncation and take quadratic time.
 // A special token's spelling in a word, such as "[SEP]", is plain text here.
 package subwords
 
@@ -18,14 +18,19 @@ const (
 	maxCachedWordBytes = 32
 )
 
-// model is one way of cutting a word into subwords.
+// model is one way of cutting a normalised text, which is not empty, into subwords.
 type model interface {
-	appendWord(ids []int32, word string) []int32
+	appendText(ids []int32, text string) []int32
 }
 
 // Tokenizer encodes words. It is safe for concurrent use.
 type Tokenizer struct {
-	model      model
+	// A word goes through these four in order.
+	addedRaw        addedTokens
+	normalize       func(string) string
+	addedNormalized addedTokens
+	model           model
+
 	start, end int32
 	size       int
 
@@ -46,16 +51,22 @@ func (t *Tokenizer) Size() int { return t.size }
 // normalisation removes, as BERT's does a control character.
 func (t *Tokenizer) Append(ids []int32, word string) []int32 {
 	if len(word) > maxCachedWordBytes {
-		return t.model.appendWord(ids, word)
+		return t.encode(ids, word)
 	}
 	t.mu.RLock()
 	encoded, ok := t.cache[word]
 	t.mu.RUnlock()
 	if !ok {
-		encoded = t.model.appendWord(nil, word)
+		encoded = t.encode(nil, word)
 		t.remember(word, encoded)
 	}
 	return append(ids, encoded...)
+}
+
+func (t *Tokenizer) encode(ids []int32, word string) []int32 {
+	return t.addedRaw.appendText(ids, word, func(ids []int32, text string) []int32 {
+		return t.addedNormalized.appendText(ids, t.normalize(text), t.model.appendText)
+	})
 }
 
 func (t *Tokenizer) remember(word string, ids []int32) {

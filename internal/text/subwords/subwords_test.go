@@ -84,21 +84,21 @@ func TestAHugeWordIsReadWholeInParts(t *testing.T) {
 func TestLoadNamesWhatItRefuses(t *testing.T) {
 	bert := func(old, with string) string { return strings.Replace(tinyBERT, old, with, 1) }
 	for want, tokenizerJSON := range map[string]string{
-		"unexpected end":           "",
-		"vocab is missing":         "{}",
-		"cannot unmarshal":         "[]",
-		`the model is "Unigram"`:   `{"model": {"vocab": [["a", 0.5]], "type": "Unigram"}}`,
-		`normalizer is "NFKC"`:     bert("BertNormalizer", "NFKC"),
-		`is "Whitespace"`:          bert("BertPreTokenizer", "Whitespace"),
-		`unk_token "?"`:            bert(`"unk_token": "[UNK]"`, `"unk_token": "?"`),
-		`id -3 of "zoe"`:           bert(`"zoe": 3`, `"zoe": -3`),
-		"post_processor":           bert(`"cls"`, `"x"`),
-		"special ids 99 and 2":     bert(`["[CLS]", 1]`, `["[CLS]", 99]`),
-		`added token "gene"`:       bert("{", `{"added_tokens": [{"id": 12, "content": "gene"}],`),
-		"not a pair":               tinyBPE(t, `[["a"]]`),
-		`"ab" not found`:           tinyBPE(t, `["a b"]`),
-		"lacks the byte 0x7a":      strings.Replace(tinyBPE(t, "[]"), `"z":`, `"zz":`, 1),
-		"supported with ByteLevel": strings.Replace(tinyBPE(t, "[]"), "ByteLevel", "Metaspace", 1),
+		"unexpected end":               "",
+		"vocab is missing":             "{}",
+		"cannot unmarshal":             "[]",
+		`the model is "WordLevel"`:     bert("WordPiece", "WordLevel"),
+		`normalizer is "Nmt"`:          bert("BertNormalizer", "Nmt"),
+		`is "Whitespace"`:              bert("BertPreTokenizer", "Whitespace"),
+		`unk_token "?"`:                bert(`"unk_token": "[UNK]"`, `"unk_token": "?"`),
+		`id -3 of "zoe"`:               bert(`"zoe": 3`, `"zoe": -3`),
+		"post_processor":               bert(`"cls"`, `"x"`),
+		"special ids 99 and 2":         bert(`["[CLS]", 1]`, `["[CLS]", 99]`),
+		`-1 of the added token "gene"`: bert("{", `{"added_tokens": [{"id": -1, "content": "gene"}],`),
+		"not a pair":                   tinyBPE(t, `[["a"]]`),
+		`"ab" not found`:               tinyBPE(t, `["a b"]`),
+		"lacks the byte 0x7a":          strings.Replace(tinyBPE(t, "[]"), `"z":`, `"zz":`, 1),
+		"supported with ByteLevel":     strings.Replace(tinyBPE(t, "[]"), "ByteLevel", "Metaspace", 1),
 	} {
 		_, err := Load([]byte(tokenizerJSON))
 		assert.ErrorContains(t, err, want)
