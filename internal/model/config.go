@@ -30,7 +30,7 @@ type Config struct {
 
 // InEncoder reports whether a parameter is the encoder's, and not the head's.
 func (c Config) InEncoder(parameter string) bool {
-	return strings.HasPrefix(parameter, c.Encoder.ModelType+".")
+	return strings.HasPrefix(parameter, c.Encoder.Prefix+".")
 }
 
 // IsBilinear reports whether a parameter of the head is the W of some product x·Wy.
@@ -40,5 +40,5 @@ func IsBilinear(parameter string) bool {
 
 // Below reports whether a parameter is in the encoder's embeddings or its lowest layers. With no layers, none is.
 func (c Config) Below(layers int, parameter string) bool {
-	return c.InEncoder(parameter) && layers > 0 && c.Encoder.LayerOf(strings.TrimPrefix(parameter, c.Encoder.ModelType+".")) < layers
+	return c.InEncoder(parameter) && layers > 0 && c.Encoder.LayerOf(strings.TrimPrefix(parameter, c.Encoder.Prefix+".")) < layers
 }

@@ -157,9 +157,11 @@ func (c *Config) KeepLayers(n int) error {
 	}
 	c.fields[key] = strconv.AppendInt(nil, int64(n), 10)
 	var err error
-	if windows := []int(nil); json.Unmarshal(c.fields["attention_window"], &windows) == nil && len(windows) > n { // Longformer's
-		if c.fields["attention_window"], err = json.Marshal(windows[:n]); err != nil {
-			return err
+	for _, key := range []string{"attention_window", "layer_types"} { // Longformer's and ModernBERT's have an entry for each layer.
+		if entries := []any(nil); json.Unmarshal(c.fields[key], &entries) == nil && len(entries) > n {
+			if c.fields[key], err = json.Marshal(entries[:n]); err != nil {
+				return err
+			}
 		}
 	}
 	raw, err := json.Marshal(c.fields)
