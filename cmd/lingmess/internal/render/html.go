@@ -2,15 +2,13 @@ package render
 
 import (
 	"bufio"
-	"crypto/sha256"
 	_ "embed" // for the page's files
-	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io"
 
 	"lingmess/cmd/lingmess/internal/terminal"
 	"lingmess/coref"
+	"lingmess/internal/webpage"
 )
 
 var (
@@ -45,7 +43,7 @@ func (h *HTML) Close() error { return h.write("foot", struct{ Empty bool }{!h.st
 func (h *HTML) write(part string, data any) error {
 	if !h.started {
 		h.started = true
-		if err := h.write("head", map[string]any{"Policy": policy(), "CSS": pageCSS, "JS": pageJS}); err != nil {
+		if err := h.write("head", webpage.NewHead(pageCSS, pageJS)); err != nil {
 			return err
 		}
 	}
@@ -53,15 +51,4 @@ func (h *HTML) write(part string, data any) error {
 		return err
 	}
 	return h.out.Flush()
-}
-
-// policy lets the page use its own style and script, and nothing else.
-func policy() string {
-	return fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'",
-		digest(string(pageCSS)), digest(string(pageJS)))
-}
-
-func digest(source string) string {
-	sum := sha256.Sum256([]byte(source))
-	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
