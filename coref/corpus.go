@@ -32,26 +32,36 @@ type CorpusOptions struct {
 // resolved gives an error that names its place, in its turn, and the rest go on.
 func (r *Resolver) ResolveCorpus(ctx context.Context, docs iter.Seq2[*corpus.Document, error], options CorpusOptions) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
-		if docs == nil {
-			yield(Result{}, errNilIterator)
-			return
-		}
-		jobs := func(ctx context.Context, send func(*job) bool) {
-			for doc, err := range docs {
-				j := &job{err: err}
-				if err == nil {
-					j = r.startDocument(ctx, doc, options)
-				}
-				if !send(j) {
-					return
-				}
+		r.readCorpus(ctx, docs, options, func(*job) {}, func(_ *job, result Result, err error) bool { return yield(result, err) })
+	}
+}
+
+// readCorpus lets adjust change each sound job before it is read.
+func (r *Resolver) readCorpus(ctx context.Context, docs iter.Seq2[*corpus.Document, error], options CorpusOptions,
+	adjust func(*job), yield func(*job, Result, error) bool,
+) {
+	if docs == nil {
+		yield(nil, Result{}, errNilIterator)
+		return
+	}
+	jobs := func(ctx context.Context, send func(*job) bool) {
+		for doc, err := range docs {
+			j := &job{err: err}
+			if err == nil {
+				j = r.startDocument(ctx, doc, options)
 			}
-		}
-		for j := range r.stream(ctx, jobs) {
-			doc, err := r.finish(j)
-			if !yield(Result{doc, j.source}, placed(j.source, err)) {
+			if j.err == nil {
+				adjust(j)
+			}
+			if !send(j) {
 				return
 			}
+		}
+	}
+	for j := range r.stream(ctx, jobs) {
+		doc, err := r.finish(j)
+		if !yield(j, Result{doc, j.source}, placed(j.source, err)) {
+			return
 		}
 	}
 }

@@ -33,13 +33,17 @@ func (r *Resolver) explain(ctx context.Context, j *job) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newExplanation(j, doc), nil
+}
+
+func newExplanation(j *job, doc *Document) *Explanation {
 	e := &Explanation{Document: doc, view: j.doc, reading: j.reading, spans: map[Range]int{}}
 	for _, index := range j.reading.ByWords() {
 		if place := e.view.rangeOf(j.reading.Spans[index]); e.view.canMention(place) {
 			e.spans[e.view.sourceRange(place)] = index
 		}
 	}
-	return e, nil
+	return e
 }
 
 // Spans lists, in order, the spans that the model kept as possible mentions, whether or not they joined an entity.
