@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,16 @@ func (l entityLayout) idIndex() int {
 func (l entityLayout) id(content string) string {
 	values := strings.Split(content, "-")
 	return values[min(l.idIndex(), len(values)-1)]
+}
+
+// head returns the head that the content of an opening bracket declares, or 0.
+func (l entityLayout) head(content string) int {
+	values, i := strings.Split(content, "-"), slices.Index(cmp.Or(l, corefUDLayout).attributes(), "head")
+	if i < 0 || i >= len(values) {
+		return 0
+	}
+	head, _ := strconv.Atoi(values[i]) // what is no number declares nothing
+	return head
 }
 
 // opening returns the content of an opening bracket. The head is counted from 1 within the mention.

@@ -43,7 +43,7 @@ func (w *conlluWriter) sentence(doc *Document, span Span, glued []bool, notes *t
 		}
 		// With no parse every word hangs from the root, which is how udapi writes such a sentence.
 		row := fmt.Sprintf("%d\t%s\t_\t_\t_\t_\t0\t_\t_\t", i-span[0]+1, word)
-		rows = append(rows, sourceLine{text: row, labels: misc, kind: wordLine, head: -1})
+		rows = append(rows, sourceLine{text: row, labels: misc, kind: wordLine})
 	}
 
 	w.sentences++

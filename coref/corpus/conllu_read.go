@@ -25,6 +25,7 @@ const (
 	idColumn      = 0
 	formColumn    = 1
 	headColumn    = 6
+	depsColumn    = 8
 	miscColumn    = 9
 	conlluColumns = 10
 )
@@ -38,8 +39,8 @@ type conlluReader struct {
 func (r *conlluReader) document(notes *tally) (*Document, error) {
 	in := r.lines.in
 	b := conlluBuilder{
-		in: in, notes: notes, brackets: newBracketReader(in),
-		doc: &Document{Tokens: []string{}}, source: &source{format: CoNLLU, file: in.name, layout: r.layout},
+		in: in, notes: notes, brackets: newBracketReader(in), mentions: newMentionReader(),
+		doc: &Document{Tokens: []string{}}, source: &source{format: CoNLLU, file: in.name, layout: r.layout, syntax: &syntax{}},
 	}
 	defer func() { r.layout = b.source.layout }()
 
@@ -75,6 +76,7 @@ type conlluBuilder struct {
 	in       *input
 	notes    *tally
 	brackets *bracketReader
+	mentions *mentionReader
 	doc      *Document
 	source   *source
 	speaker  string // of the current sentence
@@ -108,18 +110,22 @@ func (b *conlluBuilder) addRow(comments []numberedLine, line numberedLine) error
 		return b.in.errorf(line.number, "expected a number or _ in the HEAD column, found %.40q", columns[headColumn])
 	}
 
-	row := sourceLine{text: strings.Join(columns[:miscColumn], "\t") + "\t", labels: columns[miscColumn], head: -1}
+	row := sourceLine{text: strings.Join(columns[:miscColumn], "\t") + "\t", labels: columns[miscColumn]}
 	next := len(b.doc.Tokens)
+	n := node{word: next, sentence: len(b.doc.Sentences), parent: -1}
 	switch id[2] {
 	case "":
 		row.kind = wordLine
 		if head > 0 {
-			row.head = next - b.words + head - 1
+			n.parent = next - b.words + head - 1
 		}
+		b.source.syntax.add(n)
 		b.doc.Tokens, b.doc.Speakers = append(b.doc.Tokens, columns[formColumn]), append(b.doc.Speakers, b.speaker)
 		b.words++
 	case ".":
 		row.kind = emptyNodeLine
+		n.empty = &EmptyNode{Sentence: n.sentence, ID: columns[idColumn], Word: next - min(b.words, 1), Deps: columns[depsColumn]}
+		b.source.syntax.add(n)
 	}
 	b.start(line)
 	b.source.lines = append(b.source.lines, row)
@@ -164,28 +170,37 @@ func (b *conlluBuilder) addMisc(row sourceLine, words Span, line int) error {
 }
 
 func (b *conlluBuilder) addBrackets(labels string, words Span, line int) error {
+	node := len(b.source.syntax.nodes) - 1
 	for _, bracket := range entityBracket.FindAllStringSubmatch(labels, -1) {
 		opens, id, closes := bracket[1] != "", b.source.layout.id(bracket[2]), bracket[3] != ""
 		if opens {
 			b.brackets.opening(id, words[0], line)
+			b.mentions.opening(id, node, b.source.layout.head(bracket[2]))
 		}
 		if !closes {
 			continue
 		}
 		span, err := b.brackets.closing(id, words[1], line)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		b.mentions.closing(id, node)
+		switch {
 		case strings.Contains(id, "[1/"): // e5[1/2] is the first of two parts
-			b.notes.add("discontinuous mentions not read", 1)
+			b.leaveOutOfClusters("discontinuous mentions")
 		case strings.HasSuffix(id, "]"):
 		case span[0] > span[1]:
-			b.notes.add("mentions of empty nodes not read", 1)
+			b.leaveOutOfClusters("mentions of empty nodes")
 		default:
 			b.brackets.keep(id, span)
 		}
 	}
 	return nil
+}
+
+func (b *conlluBuilder) leaveOutOfClusters(what string) {
+	b.source.beyondClusters = true
+	b.notes.add(what+" read only for scoring and for writing CoNLL-U", 1)
 }
 
 func (b *conlluBuilder) addComments(comments []numberedLine) {
@@ -226,10 +241,7 @@ func (b *conlluBuilder) finish(comments []numberedLine) (*Document, error) {
 	if b.source.layout != "" || len(b.brackets.ids) > 0 {
 		b.doc.Clusters = clusters
 	}
-	for _, id := range b.brackets.ids {
-		id, _, _ = strings.Cut(id, "[")
-		b.source.entityIDs = append(b.source.entityIDs, id)
-	}
+	b.source.entityIDs, b.source.entities = b.mentions.ids, b.mentions.finish(b.source.syntax, b.notes)
 	b.doc.Key = cmp.Or(b.doc.Key, b.in.defaultKey())
 	b.doc.Speakers = knownSpeakers(b.doc.Speakers)
 	b.source.attach(b.doc)

@@ -37,7 +37,7 @@ func (w *conlluWriter) format(doc *Document, kept *source, notes *tally) string 
 		w.layout = cmp.Or(w.layout, corefUDLayout)
 	}
 	if relabel {
-		w.relabel(lines, doc, notes)
+		w.relabel(lines, doc, kept, notes)
 	}
 	lines = w.withHeader(lines, doc.Key, declare, notes)
 	w.started = true
@@ -100,18 +100,15 @@ func (w *conlluWriter) withHeader(lines []sourceLine, key string, declare bool, 
 }
 
 // relabel replaces the Entity attributes in lines with the clusters of doc.
-func (w *conlluWriter) relabel(lines []sourceLine, doc *Document, notes *tally) {
+func (w *conlluWriter) relabel(lines []sourceLine, doc *Document, kept *source, notes *tally) {
 	var words []wordRow
-	sentence, node := 0, 0
+	sentence := 0
 	for i, line := range lines {
 		switch {
 		case line.text == "":
 			sentence++
 		case line.kind == wordLine:
-			words = append(words, wordRow{line: i, sentence: sentence, node: node, head: line.head})
-		}
-		if line.kind != otherLine {
-			node++
+			words = append(words, wordRow{line: i, sentence: sentence})
 		}
 		if line.labels != "" {
 			lines[i].labels = withoutEntities(line.labels, notes)
@@ -124,7 +121,11 @@ func (w *conlluWriter) relabel(lines []sourceLine, doc *Document, notes *tally) 
 
 	ids := w.newIDs(len(doc.Clusters))
 	labels := brackets(within, len(words), func(m mention) (opening, id string) {
-		return w.layout.opening(ids[m.entity], headOf(m.Span, words)), ids[m.entity]
+		head := 1
+		if kept != nil {
+			head = max(1, kept.syntax.head(kept.syntax.mentionOf(m.Span).nodes()))
+		}
+		return w.layout.opening(ids[m.entity], head), ids[m.entity]
 	})
 	for i, word := range words {
 		if len(labels[i]) > 0 {
@@ -133,21 +134,7 @@ func (w *conlluWriter) relabel(lines []sourceLine, doc *Document, notes *tally) 
 	}
 }
 
-type wordRow struct {
-	line, sentence int
-	node           int // counts empty nodes too
-	head           int // the index of a word, or -1
-}
-
-// headOf finds the first word of span that depends on none inside it, and counts to it from 1.
-func headOf(span Span, words []wordRow) int {
-	for _, word := range words[span[0] : span[1]+1] {
-		if word.head < span[0] || word.head > span[1] {
-			return word.node - words[span[0]].node + 1
-		}
-	}
-	return 1
-}
+type wordRow struct{ line, sentence int }
 
 func (w *conlluWriter) newIDs(n int) []string {
 	ids := make([]string, 0, n)

@@ -269,7 +269,9 @@ func TestWhatADocumentCannotHoldIsCounted(t *testing.T) {
 		Clusters: [][]corpus.Span{{{3, 3}}, {{8, 8}}},
 	}}, contents(got.docs))
 	assert.Equal(t, map[string]int{
-		"discontinuous mentions not read": 1, "mentions of empty nodes not read": 1, "bridging and split-antecedent links not read": 1,
+		"discontinuous mentions read only for scoring and for writing CoNLL-U":  1,
+		"mentions of empty nodes read only for scoring and for writing CoNLL-U": 1,
+		"bridging and split-antecedent links not read":                          1,
 	}, got.notes)
 }
 

@@ -11,18 +11,21 @@ type source struct {
 	format Format
 	lines  []sourceLine
 	read   Document // a copy of what the lines said, to tell whether they still hold
+	given  [][]Span // the very slice of clusters that the document was given
 
 	// Only in CoNLL-U.
-	file      string
-	layout    entityLayout // "" if the file has declared none
-	entityIDs []string
+	file           string
+	layout         entityLayout // "" if the file has declared none
+	entityIDs      []string
+	syntax         *syntax
+	entities       [][]nodeMention
+	beyondClusters bool // whether there are mentions that the clusters lack
 }
 
 // A sourceLine is a comment, or a row cut in two before the column that holds labels.
 type sourceLine struct {
 	text, labels string
 	kind         lineKind
-	head         int // in CoNLL-U, the index in the document of the word's syntactic head, or -1
 }
 
 type lineKind int
@@ -39,6 +42,8 @@ func (s *source) attach(doc *Document) {
 		Key: doc.Key, Tokens: slices.Clone(doc.Tokens), Sentences: slices.Clone(doc.Sentences),
 		Speakers: slices.Clone(doc.Speakers), Clusters: slices.Clone(doc.Clusters),
 	}
+	doc.Clusters = slices.Grow(doc.Clusters, min(1, len(s.entities))) // so that even an empty list has an address
+	s.given = doc.Clusters
 	for i, cluster := range s.read.Clusters {
 		s.read.Clusters[i] = slices.Clone(cluster)
 	}
@@ -47,16 +52,21 @@ func (s *source) attach(doc *Document) {
 
 // keptFor returns s if doc can be written in format by putting its labels into the lines of s, and otherwise nil.
 func (s *source) keptFor(doc *Document, format Format) *source {
-	if s == nil || s.format != format || s.read.Key != doc.Key ||
-		!slices.Equal(s.read.Tokens, doc.Tokens) || !slices.Equal(s.read.Speakers, doc.Speakers) ||
+	if s == nil || s.format != format || s.read.Key != doc.Key || !s.hasWordsOf(doc) || !slices.Equal(s.read.Speakers, doc.Speakers) ||
 		s.read.Sentences != nil && !slices.Equal(s.read.Sentences, doc.Sentences) {
 		return nil
 	}
 	return s
 }
 
+func (s *source) hasWordsOf(doc *Document) bool { return slices.Equal(s.read.Tokens, doc.Tokens) }
+
 // hasLabelsOf reports whether the lines are already labelled with the clusters of doc.
 func (s *source) hasLabelsOf(doc *Document) bool {
+	// A prediction that happens to equal the key's clusters must not inherit the key's zeros.
+	if s.beyondClusters && (cap(doc.Clusters) == 0 || cap(s.given) == 0 || &doc.Clusters[:1][0] != &s.given[:1][0]) {
+		return false
+	}
 	return (s.read.Clusters == nil) == (doc.Clusters == nil) && slices.EqualFunc(s.read.Clusters, doc.Clusters, slices.Equal)
 }
 

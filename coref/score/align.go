@@ -1,129 +1,94 @@
 package score
 
 import (
-	"container/heap"
-	"math"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"lingmess/coref/corpus"
 )
 
-// bestAlignment returns the greatest total similarity of a one-to-one alignment of key and response entities.
+// A Match is a rule for when a mention of the response is one of the key's. Under every rule a mention has
+// one partner at most, and zero mentions are first paired by their dependencies.
+type Match string
+
+// The rules of the CorefUD scorer.
+const (
+	MatchExact   Match = "exact"   // the two have the same words
+	MatchPartial Match = "partial" // the response's lies within the key's, and has its head
+	MatchHead    Match = "head"    // the two have the same head
+)
+
+// ErrNoHeads marks the error of a match that needs the head of a mention, where no file gives one.
+var ErrNoHeads = errors.New("heads come only from CoNLL-U that declares them or has dependency trees")
+
+// An Alignment holds the entities of one document as they are scored, and says which mentions match.
+// A mention that one side repeats is there once, and singletons are gone if the options drop them.
+type Alignment struct {
+	Key, Response [][]Mention
+}
+
+// A Mention is a mention in an [Alignment].
+type Mention struct {
+	corpus.Mention
+	// Span runs from its first word to its last. For a mention of empty nodes alone, it is a word next to them.
+	Span corpus.Span
+	// ID is shared with the mention on the other side that it matches, and with no other.
+	ID int
+}
+
+// Align matches the mentions of a response with those of its key, as the CorefUD scorer does.
+// A nil response has no mentions.
 //
-// It is the Hungarian method by shortest augmenting paths, on the pairs that share a mention. A search never
-// leaves its connected component and stops at the first free column, so no matrix of all pairs is ever made.
-func bestAlignment(t table, similarity func(overlap) float64) float64 {
-	a := alignment{
-		edges:   make([][]edge, len(t.key)),
-		chosen:  make([]edge, len(t.key)),
-		columns: make([]column, len(t.response)+len(t.key)),
+// A response without heads, such as a model's clusters, gets them from the key: the head of the key's mention
+// of the same words, or else the one in the key's dependency tree. A head that is needed and cannot be had is
+// an error that wraps [ErrNoHeads]. So that a key can be checked first, its own are needed even with no response.
+func Align(key, response *corpus.Document, opts Options) (Alignment, error) {
+	rule := cmp.Or(opts.Match, MatchExact)
+	switch {
+	case rule != MatchExact && rule != MatchPartial && rule != MatchHead:
+		return Alignment{}, fmt.Errorf("unknown match %q: expected exact, partial or head", rule)
+	case key == nil:
+		return Alignment{}, errors.New("the key is nil")
+	case response == nil:
+		response = &corpus.Document{Tokens: key.Tokens}
 	}
-	for _, o := range t.overlaps {
-		a.edges[o.key] = append(a.edges[o.key], edge{row: o.key, column: o.response, cost: -similarity(o)})
+	if err := checkWords(key, response); err != nil {
+		return Alignment{}, err
 	}
-	for row := range a.edges {
-		// A column of the row's own stands for leaving it unaligned.
-		a.edges[row] = append(a.edges[row], edge{row: row, column: len(t.response) + row})
-		a.insert(row)
-	}
-	total := 0.0
-	for _, e := range a.chosen {
-		total -= e.cost
-	}
-	return total
-}
 
-// An alignment gives each key entity (a row) a response entity (a column), at the least cost.
-type alignment struct {
-	edges   [][]edge // by row
-	chosen  []edge   // by row
-	columns []column
-
-	// Kept between searches for their memory.
-	frontier steps
-	settled  []int
-}
-
-type edge struct {
-	row, column int
-	cost        float64
-}
-
-type column struct {
-	taken     bool
-	row       int     // that has it, if it is taken
-	potential float64 // keeps the costs that a search sees from being negative
-
-	reached, settled int  // the latest searches to do so, each numbered as its row plus one
-	best             step // the cheapest way here in the search that reached it
-}
-
-// insert aligns one more row, moving others along the cheapest path to a free column.
-func (a *alignment) insert(row int) {
-	last := a.search(row)
-	for _, index := range a.settled {
-		a.columns[index].potential += a.columns[index].best.distance - last.distance
-	}
-	for e := last.via; ; {
-		given := a.chosen[e.row]
-		a.chosen[e.row] = e
-		a.columns[e.column].taken, a.columns[e.column].row = true, e.row
-		if e.row == row {
-			return
+	keyEntities, responseEntities := key.Entities(), response.Entities()
+	if rule != MatchExact {
+		if err := checkHeads(keyEntities, key, "key", rule); err != nil {
+			return Alignment{}, err
 		}
-		e = a.columns[given.column].best.via
 	}
-}
-
-// search is Dijkstra's algorithm from row to the nearest free column.
-func (a *alignment) search(row int) step {
-	search := row + 1
-	a.frontier, a.settled = a.frontier[:0], a.settled[:0]
-	nearestFree := step{distance: math.Inf(1)}
-	expand := func(row int, distance float64) {
-		for _, e := range a.edges[row] {
-			c := &a.columns[e.column]
-			s := step{via: e, distance: distance + e.cost - c.potential}
-			switch {
-			case s.distance >= nearestFree.distance, c.settled == search, c.reached == search && s.distance >= c.best.distance:
-			case c.taken:
-				c.reached, c.best = search, s
-				heap.Push(&a.frontier, s)
-			default:
-				nearestFree = s
-			}
+	complete(responseEntities, key, keyEntities)
+	complete(keyEntities, response, nil) // for the empty nodes that only the response knows of
+	if rule == MatchHead {
+		if err := checkHeads(responseEntities, response, "response", rule); err != nil {
+			return Alignment{}, err
 		}
 	}
 
-	expand(row, 0)
-	for len(a.frontier) > 0 && a.frontier[0].distance < nearestFree.distance {
-		s, _ := heap.Pop(&a.frontier).(step)
-		if c := &a.columns[s.via.column]; c.settled != search {
-			c.settled, a.settled = search, append(a.settled, s.via.column)
-			expand(c.row, s.distance-a.chosen[c.row].cost+c.potential)
+	scored := func(entities [][]corpus.Mention) [][]*candidate {
+		all := mapMentions(entities, func(m corpus.Mention) *candidate { return newCandidate(m, rule) })
+		return partition(all, func(c *candidate) identity { return c.identity }, opts.DropSingletons)
+	}
+	keySide, responseSide := scored(keyEntities), scored(responseEntities)
+	match(slices.Concat(keySide...), slices.Concat(responseSide...), rule)
+	mention := func(c *candidate) Mention { return c.Mention }
+	return Alignment{Key: mapMentions(keySide, mention), Response: mapMentions(responseSide, mention)}, nil
+}
+
+func mapMentions[From, To any](entities [][]From, f func(From) To) [][]To {
+	mapped := make([][]To, len(entities))
+	for i, entity := range entities {
+		mapped[i] = make([]To, len(entity))
+		for j, m := range entity {
+			mapped[i][j] = f(m)
 		}
 	}
-	return nearestFree
-}
-
-// A step reaches a column in a search.
-type step struct {
-	via      edge
-	distance float64
-}
-
-// steps is a heap with the nearest step on top.
-type steps []step
-
-func (s *steps) Len() int      { return len(*s) }
-func (s *steps) Swap(i, j int) { (*s)[i], (*s)[j] = (*s)[j], (*s)[i] }
-
-func (s *steps) Less(i, j int) bool { return (*s)[i].distance < (*s)[j].distance }
-
-func (s *steps) Push(x any) {
-	next, _ := x.(step)
-	*s = append(*s, next)
-}
-
-func (s *steps) Pop() any {
-	last := (*s)[len(*s)-1]
-	*s = (*s)[:len(*s)-1]
-	return last
+	return mapped
 }

@@ -10,10 +10,12 @@ import (
 	"lingmess/coref/corpus"
 )
 
-// Options adjust [Documents].
+// Options adjust [Documents] and [Align].
 type Options struct {
 	// DropSingletons leaves out the entities of one mention, on both sides.
 	DropSingletons bool
+	// Match says when a mention of the response is one of the key's. The default, which "" keeps, is [MatchExact].
+	Match Match
 }
 
 // A Report is the score of a corpus, and how its documents were paired.
@@ -29,7 +31,27 @@ type Report struct {
 	PairedByOrder bool `json:"paired_by_order,omitempty"`
 }
 
-// Documents scores a response against a key, pairing documents by their keys. A key matches itself with "_0"
+// Documents scores a response against a key. It pairs their documents as [Pair] does, matches the mentions of
+// each pair as [Align] does, and fails where they do.
+func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
+	paired, report, err := Pair(key, response)
+	if err != nil {
+		return Report{}, err
+	}
+	var scorer Scorer
+	for i, k := range key {
+		alignment, err := Align(k, paired[i], opts)
+		if err != nil {
+			return Report{}, err
+		}
+		scorer.AddAlignment(alignment)
+	}
+	report.Result = scorer.Result()
+	return report, nil
+}
+
+// Pair returns the response to each document of the key, or nil where it has none, and a report without scores.
+// Documents are paired by their keys. A key matches itself with "_0"
 // added, which is how the first part of a CoNLL-2012 document is named.
 //
 // Some files name no documents. So if no keys match, documents are paired in order, provided that each side has
@@ -37,14 +59,14 @@ type Report struct {
 //
 // It is an error if no documents can be paired, if a side has a key twice or a document without labels,
 // or if a pair differs in its number of words.
-func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
+func Pair(key, response []*corpus.Document) ([]*corpus.Document, Report, error) {
 	keys, err := index(key, "key")
 	if err != nil {
-		return Report{}, err
+		return nil, Report{}, err
 	}
 	responses, err := index(response, "response")
 	if err != nil {
-		return Report{}, err
+		return nil, Report{}, err
 	}
 
 	report := Report{Documents: len(key)}
@@ -61,7 +83,7 @@ func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
 	if len(answers) == 0 {
 		sameWords := func(k, r *corpus.Document) bool { return len(key) == 1 || slices.Equal(k.Tokens, r.Tokens) }
 		if !slices.EqualFunc(key, response, sameWords) {
-			return Report{}, fmt.Errorf("the key and the response have no document in common: one starts with %q, the other with %q",
+			return nil, Report{}, fmt.Errorf("the key and the response have no document in common: one starts with %q, the other with %q",
 				key[0].Key, response[0].Key)
 		}
 		report.PairedByOrder, report.MissingFromKey = true, nil
@@ -70,25 +92,27 @@ func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
 		}
 	}
 
-	scorer := Scorer{DropSingletons: opts.DropSingletons}
+	paired := make([]*corpus.Document, len(key))
 	var mismatches []error
-	for _, k := range key {
-		switch r := answers[k]; {
-		case r == nil:
+	for i, k := range key {
+		if paired[i] = answers[k]; paired[i] == nil {
 			report.MissingFromResponse = append(report.MissingFromResponse, k.Key)
-			scorer.Add(k.Clusters, nil)
-		case len(r.Tokens) != len(k.Tokens):
-			mismatches = append(mismatches, fmt.Errorf("%s: document %q has %d words, but %d in the key (%s), so their spans cannot be compared",
-				place(r, "response"), r.Key, len(r.Tokens), len(k.Tokens), place(k, "key")))
-		default:
-			scorer.Add(k.Clusters, r.Clusters)
+		} else if err := checkWords(k, paired[i]); err != nil {
+			mismatches = append(mismatches, err)
 		}
 	}
 	if len(mismatches) > 0 {
-		return Report{}, errors.Join(mismatches...)
+		return nil, Report{}, errors.Join(mismatches...)
 	}
-	report.Result = scorer.Result()
-	return report, nil
+	return paired, report, nil
+}
+
+func checkWords(key, response *corpus.Document) error {
+	if len(response.Tokens) == len(key.Tokens) {
+		return nil
+	}
+	return fmt.Errorf("%s: document %q has %d words, but %d in the key (%s), so their spans cannot be compared",
+		place(response, "response"), response.Key, len(response.Tokens), len(key.Tokens), place(key, "key"))
 }
 
 func index(docs []*corpus.Document, side string) (map[string]*corpus.Document, error) {

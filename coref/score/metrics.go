@@ -28,6 +28,18 @@ func ceafE(t table) counts {
 	return counts{ratio{found, float64(len(t.key))}, ratio{found, float64(len(t.response))}}
 }
 
+// bestAlignment returns the greatest total similarity of a one-to-one alignment of key and response entities.
+func bestAlignment(t table, similarity func(overlap) float64) (total float64) {
+	edges := make([][]edge, len(t.key))
+	for _, o := range t.overlaps {
+		edges[o.key] = append(edges[o.key], edge{row: o.key, column: o.response, cost: -similarity(o)})
+	}
+	for _, e := range assign(edges, len(t.response)) {
+		total -= e.cost
+	}
+	return total
+}
+
 // lea weighs the share of an entity's links that are found by its size (Moosavi and Strube, 2016).
 // A singleton has one link, to itself, which is found if the response has it as a singleton too.
 func lea(t table) ratio {

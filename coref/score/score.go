@@ -33,8 +33,30 @@ type Scorer struct {
 }
 
 // Add counts one document, given as the mentions of each entity in the key and in the response.
+// They match if their spans are equal.
 func (s *Scorer) Add(key, response [][]corpus.Span) {
-	t := newTable(key, response, s.DropSingletons)
+	s.count(newTable(key, response, s.DropSingletons))
+}
+
+// AddAlignment counts one document whose mentions [Align] has matched. It reads only their IDs.
+func (s *Scorer) AddAlignment(a Alignment) {
+	id := func(m Mention) int { return m.ID }
+	s.count(newTable(mapMentions(a.Key, id), mapMentions(a.Response, id), s.DropSingletons))
+}
+
+// Merge adds the counts of other, as if its documents had been added to s.
+func (s *Scorer) Merge(other *Scorer) {
+	s.mentions.add(other.mentions)
+	s.muc.add(other.muc)
+	s.bCubed.add(other.bCubed)
+	s.ceafM.add(other.ceafM)
+	s.ceafE.add(other.ceafE)
+	s.lea.add(other.lea)
+	s.links.add(other.links)
+	s.nonLinks.add(other.nonLinks)
+}
+
+func (s *Scorer) count(t table) {
 	flipped := t.transpose()
 	bothWays := func(recall func(table) ratio) counts { return counts{recall(t), recall(flipped)} }
 	s.mentions.add(bothWays(mentions))

@@ -1,7 +1,5 @@
 package score
 
-import "lingmess/coref/corpus"
-
 // A table is the contingency table: how many mentions each key entity shares with each response entity.
 // No metric needs more.
 type table struct {
@@ -14,21 +12,23 @@ type overlap struct {
 	size          float64
 }
 
-func newTable(key, response [][]corpus.Span, dropSingletons bool) table {
-	key, response = partition(key, dropSingletons), partition(response, dropSingletons)
+// newTable counts two mentions as matching if they are equal.
+func newTable[M comparable](key, response [][]M, dropSingletons bool) table {
+	itself := func(m M) M { return m }
+	key, response = partition(key, itself, dropSingletons), partition(response, itself, dropSingletons)
 	var t table
-	responseOf := map[corpus.Span]int{}
+	responseOf := map[M]int{}
 	for r, entity := range response {
 		t.response = append(t.response, float64(len(entity)))
-		for _, span := range entity {
-			responseOf[span] = r
+		for _, mention := range entity {
+			responseOf[mention] = r
 		}
 	}
 	cell := map[[2]int]int{} // index in t.overlaps
 	for k, entity := range key {
 		t.key = append(t.key, float64(len(entity)))
-		for _, span := range entity {
-			r, shared := responseOf[span]
+		for _, mention := range entity {
+			r, shared := responseOf[mention]
 			if !shared {
 				continue
 			}
@@ -44,19 +44,19 @@ func newTable(key, response [][]corpus.Span, dropSingletons bool) table {
 	return t
 }
 
-// partition leaves each span in the first cluster that has it, and drops the clusters that are then too small.
-func partition(clusters [][]corpus.Span, dropSingletons bool) [][]corpus.Span {
-	seen := map[corpus.Span]bool{}
-	var entities [][]corpus.Span
+// partition leaves each mention in the first cluster that has it, and drops the clusters that are then too small.
+func partition[M any, ID comparable](clusters [][]M, id func(M) ID, dropSingletons bool) [][]M {
+	seen := map[ID]bool{}
+	var entities [][]M
 	for _, cluster := range clusters {
 		if dropSingletons && len(cluster) == 1 {
-			continue // before it can take its span from a larger cluster
+			continue // before it can take its mention from a larger cluster
 		}
-		var entity []corpus.Span
-		for _, span := range cluster {
-			if !seen[span] {
-				seen[span] = true
-				entity = append(entity, span)
+		var entity []M
+		for _, mention := range cluster {
+			if !seen[id(mention)] {
+				seen[id(mention)] = true
+				entity = append(entity, mention)
 			}
 		}
 		if len(entity) > 1 || len(entity) == 1 && !dropSingletons {
