@@ -1,10 +1,12 @@
-// Compiles the kernels once for each instruction set.
+// Compiles the kernels once for each of x86-64's instruction sets. Other processors have none.
 #include "kernels.h"
 #include "shim.h"
 
+#include <cstdlib>
+
+#ifdef __x86_64__
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <immintrin.h>
 #include <vector>
@@ -69,3 +71,10 @@ int shim_instructions() {
   }
   return __builtin_cpu_supports("avx512bf16") ? 4 : 3;
 }
+#else
+int shim_instructions() { return 0; }
+
+const Kernels &kernels_for(int) { std::abort(); } // Nothing asks for the kernels of no instructions.
+
+const ProductKernels *bfloat16_products(int) { return nullptr; }
+#endif

@@ -14,8 +14,10 @@ namespace {
 using torch::autograd::AutogradContext, torch::autograd::Function, torch::autograd::variable_list;
 
 // Each element's fate is a hash of its place, which vectorises; libtorch draws them one by one from a Mersenne twister.
-__attribute__((target_clones("avx2", "default"), optimize("O3"))) void
-drop_elements(const float *x, float *__restrict out, int64_t count, double rate, uint64_t seed) {
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default")))
+#endif
+__attribute__((optimize("O3"))) void drop_elements(const float *x, float *__restrict out, int64_t count, double rate, uint64_t seed) {
   const uint32_t threshold = rate * 4294967296.0, low = seed, high = seed >> 32;
   const float scale = 1 / (1 - rate);
   for (int64_t i = 0; i < count; i++) {
