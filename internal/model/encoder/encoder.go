@@ -31,6 +31,8 @@ type Pass struct {
 	Recompute bool
 	// Fixed, if positive, takes no gradient through the embeddings and this many layers.
 	Fixed int
+	// BetweenLayers, if set, is called before each layer. It may run another pass on the same thread.
+	BetweenLayers func()
 }
 
 // New makes an encoder under Hugging Face's names for its weights.
@@ -66,6 +68,9 @@ func (e *Encoder) Forward(ctx context.Context, s *tensor.Scope, ids []int32, seg
 		return s.Dropout(pass.Dropout.At(-1), e.embed(s, ids, segments))
 	})
 	for i, layer := range e.layers {
+		if pass.BetweenLayers != nil {
+			pass.BetweenLayers()
+		}
 		tensor.Check(ctx.Err())
 		x = e.run(s, x, pass, i < pass.Fixed, func(s *tensor.Scope, x tensor.Tensor) tensor.Tensor {
 			return layer.forward(s, x, segments, pass.Dropout.At(i), pass.AttentionDropout.At(i))
