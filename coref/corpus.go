@@ -70,7 +70,7 @@ func (r *Resolver) startDocument(ctx context.Context, doc *corpus.Document, opti
 	if doc == nil {
 		return &job{err: errNilDocument}
 	}
-	input := inputOf(ctx, doc)
+	input := inputOf(ctx, doc, r.Language())
 	if doc.Text != "" && input.Text == "" { // The words do not spell it.
 		if doc.Mentions != nil {
 			return &job{source: doc, err: errors.New("the words do not spell the text that the mentions were given in")}
@@ -91,14 +91,14 @@ func (r *Resolver) startDocument(ctx context.Context, doc *corpus.Document, opti
 var errNilDocument = errors.New("the document is nil")
 
 // inputOf is the one way from a corpus's document to an input. It leaves out a text that the words do not spell.
-func inputOf(ctx context.Context, doc *corpus.Document) Input {
+func inputOf(ctx context.Context, doc *corpus.Document, language *Language) Input {
 	input := Input{Text: doc.Text, Words: doc.Tokens, Speakers: doc.Speakers}
 	switch {
 	case doc.Tokens != nil:
 		if _, ok := words.Align(doc.Text, doc.Tokens); ok || doc.Text == "" {
 			break
 		}
-		if kind, ok := markupOfWords(ctx, doc); ok {
+		if kind, ok := markupOfWords(ctx, doc, language); ok {
 			input = Input{Text: doc.Text, Markup: kind}
 		} else {
 			input.Text = ""
@@ -123,9 +123,9 @@ func inputOf(ctx context.Context, doc *corpus.Document) Input {
 }
 
 // markupOfWords finds the markup in which a document's words are the prose of its text, as in a line that a [Writer] wrote.
-func markupOfWords(ctx context.Context, doc *corpus.Document) (Markup, bool) {
+func markupOfWords(ctx context.Context, doc *corpus.Document, language *Language) (Markup, bool) {
 	for _, kind := range []Markup{DetectMarkup(doc.Text), Markdown, HTML, Chat} {
-		if split := (corpus.Document{Text: doc.Text, Markup: kind}); SplitWords(ctx, &split) == nil && slices.Equal(split.Tokens, doc.Tokens) {
+		if split := (corpus.Document{Text: doc.Text, Markup: kind}); language.SplitWords(ctx, &split) == nil && slices.Equal(split.Tokens, doc.Tokens) {
 			return kind, true
 		}
 	}

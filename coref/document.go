@@ -1,6 +1,9 @@
 package coref
 
-import "lingmess/categorize"
+import (
+	"lingmess/categorize"
+	"lingmess/internal/text/lexicon"
+)
 
 // A Document is a text and what was found in it.
 type Document struct {
@@ -12,6 +15,10 @@ type Document struct {
 	Speakers []string // nil, or the speaker of each of Words: "" where unknown
 	// ForeignLanguage names the language of a text that is plainly not in the model's, such as "Spanish". Else it is "".
 	ForeignLanguage string
+	// Language is the ISO 639 code of the model's language, or "" for English. It decides how the text is rewritten.
+	Language string
+
+	lexicon *lexicon.Lexicon // the model's, or nil
 }
 
 // A Range is the bytes Text[Start:End].

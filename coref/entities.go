@@ -5,17 +5,16 @@ import (
 	"slices"
 
 	"lingmess/internal/link"
+	"lingmess/internal/text"
 	"lingmess/internal/text/english"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/rewrite"
+	"lingmess/internal/text/words"
 )
 
 // addEntities turns a finished reading into the document's entities.
 func (d *Document) addEntities(reading *link.Reading, singletons bool, canMention func(Range) bool) {
-	kinds := rewrite.NewKinds(d.Text)
-	var quotations english.Quotations
-	if d.Speakers != nil {
-		quotations = english.FindQuotations(d.Text)
-	}
+	namer, isSpeaker := rewrite.NewNamer(d.lexicon, d.Text), d.speakerTest()
 	for _, all := range reading.Entities(singletons) {
 		spans := slices.DeleteFunc(slices.Clone(all), func(span int) bool { return !canMention(d.rangeOf(reading.Spans[span])) })
 		if len(spans) == 0 {
@@ -25,7 +24,7 @@ func (d *Document) addEntities(reading *link.Reading, singletons bool, canMentio
 		for _, span := range spans {
 			entity.Mentions = append(entity.Mentions, d.mention(reading, span))
 		}
-		certain := d.giveKnownName(&entity, reading, spans, quotations)
+		certain := d.giveKnownName(&entity, reading, spans, isSpeaker)
 		if len(spans) == 1 && !singletons && !entity.given {
 			continue
 		}
@@ -39,10 +38,10 @@ func (d *Document) addEntities(reading *link.Reading, singletons bool, canMentio
 
 		mentions := d.places(entity)
 		if !entity.given {
-			entity.Name = d.ownName(mentions)
+			entity.Name = d.ownName(namer, mentions)
 		}
-		chances := rewrite.NameConfidences(d.Text, mentions, antecedents(reading, spans), certain)
-		for i, kind := range kinds.Of(mentions) {
+		chances := namer.NameConfidences(mentions, antecedents(reading, spans), certain)
+		for i, kind := range namer.Kinds(mentions) {
 			// Zero would mean that nobody has judged the mention.
 			entity.Mentions[i].Kind, entity.Mentions[i].NameConfidence = MentionKind(kind), min(max(chances[i], 1e-4), 1)
 		}
@@ -50,15 +49,34 @@ func (d *Document) addEntities(reading *link.Reading, singletons bool, canMentio
 	}
 }
 
+// speakerTest returns a function that knows the mentions by which speakers mean themselves: "I", outside a quotation.
+func (d *Document) speakerTest() func(Mention) bool {
+	switch {
+	case d.Speakers == nil:
+		return func(Mention) bool { return false }
+	case d.lexicon.IsEnglish():
+		quotations := english.FindQuotations(d.Text)
+		return func(m Mention) bool {
+			pro, _ := english.LookUpPronoun(m.Text)
+			return pro.IsSpeaker() && quotations.At(m.Start) == 0
+		}
+	default:
+		quoted := text.Quoted(d.lexicon, words.Texts(d.Text, d.Words))
+		return func(m Mention) bool {
+			pro, _ := d.lexicon.Pronoun(m.Text)
+			return pro.Person == lexicon.FirstSingular && !quoted[m.FirstWord]
+		}
+	}
+}
+
 // giveKnownName names an entity that is a known one, or else that someone calls "I". It marks the mentions that show it.
-func (d *Document) giveKnownName(entity *Entity, reading *link.Reading, spans []int, quotations english.Quotations) (certain []bool) {
+func (d *Document) giveKnownName(entity *Entity, reading *link.Reading, spans []int, isSpeaker func(Mention) bool) (certain []bool) {
 	knownName := func(i int) string {
 		name, _ := reading.KnownName(spans[i])
 		return name
 	}
 	speaker := func(i int) string {
-		m := entity.Mentions[i]
-		if pro, _ := english.LookUpPronoun(m.Text); pro.IsSpeaker() && d.Speakers != nil && quotations.At(m.Start) == 0 {
+		if m := entity.Mentions[i]; isSpeaker(m) {
 			return d.Speakers[m.FirstWord]
 		}
 		return ""
@@ -75,8 +93,8 @@ func (d *Document) giveKnownName(entity *Entity, reading *link.Reading, spans []
 }
 
 // ownName returns the name that an entity's mentions, of which there must be one, give it.
-func (d *Document) ownName(mentions []rewrite.Mention) string {
-	if name, ok := rewrite.Label(d.Text, mentions); ok {
+func (d *Document) ownName(namer rewrite.Namer, mentions []rewrite.Mention) string {
+	if name, ok := namer.Label(mentions); ok {
 		return name
 	}
 	return d.Text[mentions[0].Start:mentions[0].End]

@@ -10,6 +10,7 @@ import (
 	"lingmess/coref/corpus"
 	"lingmess/internal/link"
 	"lingmess/internal/text/language"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/markup"
 	"lingmess/internal/text/textfile"
 	"lingmess/internal/text/words"
@@ -37,18 +38,26 @@ type Input struct {
 	Known []corpus.KnownEntity
 	// Mentions, unless nil, are the only mentions: the model links them, and finds none. One with no prose is left out.
 	Mentions []Range
+
+	turns []Turn // that [Conversation] made it of
 }
 
 // Turn is one speaker's part of a conversation.
 type Turn struct{ Speaker, Text string }
 
 // Conversation makes the Input for a transcript. Its Text is the turns' texts, one a line, without the names.
+// Its Words are English ones. Unless they are changed, a model of another language splits the turns again by its own rules.
 func Conversation(turns ...Turn) Input {
-	var input Input
+	input := splitTurns(turns, lexicon.English())
+	input.turns = slices.Clone(turns)
+	return input
+}
+
+func splitTurns(turns []Turn, language *lexicon.Lexicon) (input Input) {
 	texts := make([]string, len(turns))
 	for i, turn := range turns {
 		texts[i] = turn.Text
-		v, _ := readProse(context.Background(), turn.Text, PlainText) // Plain text cannot fail.
+		v, _ := readProse(context.Background(), turn.Text, PlainText, language) // Plain text cannot fail.
 		for _, word := range v.sourceWords() {
 			input.Words, input.Speakers = append(input.Words, word), append(input.Speakers, turn.Speaker)
 		}
@@ -62,7 +71,7 @@ func (r *Resolver) prepare(ctx context.Context, input Input) *job {
 	if err := ctx.Err(); err != nil {
 		return &job{err: err}
 	}
-	v, texts, err := input.split(ctx)
+	v, texts, err := input.split(ctx, r.folder.Config.Lexicon())
 	if err != nil {
 		return &job{err: err}
 	}
@@ -74,7 +83,7 @@ func (r *Resolver) prepare(ctx context.Context, input Input) *job {
 	if err != nil {
 		return &job{err: err}
 	}
-	v.ForeignLanguage, _ = language.Foreign(v.Text, "")
+	v.ForeignLanguage, _ = language.Foreign(v.Text, v.Language)
 	windows, err := r.folder.Windows(ctx, texts, v.Speakers, r.window)
 	reading := link.NewReading(windows)
 	reading.Know(known)
@@ -82,7 +91,8 @@ func (r *Resolver) prepare(ctx context.Context, input Input) *job {
 }
 
 // split finds the prose and the place of each word in it. texts are those words as the model reads them.
-func (input Input) split(ctx context.Context) (v view, texts []string, err error) {
+func (input Input) split(ctx context.Context, language *lexicon.Lexicon) (v view, texts []string, err error) {
+	input = input.inLanguage(language)
 	source := input.Text
 	if source == "" {
 		source = strings.Join(input.Words, " ")
@@ -93,7 +103,7 @@ func (input Input) split(ctx context.Context) (v view, texts []string, err error
 	case len(source) > MaxTextBytes:
 		return view{}, nil, fmt.Errorf("a text of %d bytes is %w", len(source), ErrTooLarge)
 	case input.Words == nil:
-		if v, err = readProse(ctx, source, input.Markup); err != nil {
+		if v, err = readProse(ctx, source, input.Markup, language); err != nil {
 			return view{}, nil, err
 		}
 		return v, v.modelWords(), nil
@@ -103,7 +113,7 @@ func (input Input) split(ctx context.Context) (v view, texts []string, err error
 
 	// Words that are cut as they would be here, as a Conversation's are, lose their invisible characters too.
 	if !markup.IsClean(input.Text) {
-		if v, err = readProse(ctx, source, PlainText); err == nil && slices.Equal(v.sourceWords(), input.Words) {
+		if v, err = readProse(ctx, source, PlainText, language); err == nil && slices.Equal(v.sourceWords(), input.Words) {
 			v.Speakers = slices.Clone(input.Speakers)
 			return v, v.modelWords(), nil
 		}
@@ -112,9 +122,22 @@ func (input Input) split(ctx context.Context) (v view, texts []string, err error
 	if !ok {
 		return view{}, nil, errors.New("the words that were given do not spell the text")
 	}
-	v = view{Document: &Document{Text: source, Speakers: slices.Clone(input.Speakers)}, prose: &markup.Prose{Text: source}, source: source}
+	v = view{Document: newDocument(source, language), prose: &markup.Prose{Text: source}, source: source}
+	v.Speakers = slices.Clone(input.Speakers)
 	v.addWords(places, 0)
 	return v, input.Words, nil
+}
+
+// inLanguage splits the words of a [Conversation] again, if they are still those that it found.
+func (input Input) inLanguage(language *lexicon.Lexicon) Input {
+	if input.turns == nil || language.IsEnglish() {
+		return input
+	}
+	if made := splitTurns(input.turns, lexicon.English()); slices.Equal(made.Words, input.Words) && slices.Equal(made.Speakers, input.Speakers) {
+		own := splitTurns(input.turns, language)
+		input.Words, input.Speakers = own.Words, own.Speakers
+	}
+	return input
 }
 
 // givenMentions moves the caller's mentions into the prose.

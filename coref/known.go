@@ -18,7 +18,7 @@ type KnownEntity = corpus.KnownEntity
 // knowledge gathers what the linker is told of a document whose Text is prose. mentions is nil, or all that there are.
 // Speakers decide links only for a model that links by entity, as they would change a published one's answers.
 func (r *Resolver) knowledge(d *Document, known []KnownEntity, mentions []Range) (entity.Knowledge, error) {
-	source := entity.Source{Text: d.Text}
+	source := entity.Source{Text: d.Text, Lexicon: d.lexicon}
 	if r.folder.Config.Extensions.EntityLinking {
 		source.Speakers = d.Speakers
 	}

@@ -130,5 +130,5 @@ func (d *Document) tokens() (tokens []string, sentences []int) {
 	for i, word := range d.Words {
 		places[i] = words.Word(word)
 	}
-	return words.Texts(d.Text, places), words.Sentences(d.Text, places)
+	return words.Texts(d.Text, places), words.SentencesIn(d.language(), d.Text, places)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 
-	"lingmess/internal/text/mention"
 	"lingmess/internal/text/rewrite"
 )
 
@@ -33,7 +32,7 @@ type RewriteOptions struct {
 	// MinConfidence leaves the mentions whose name is less sure. 0 means [DefaultMinConfidence]; for no threshold, use
 	// [AnyConfidence].
 	MinConfidence float64
-	Style         RewriteStyle // "" means [Replace]
+	Style         RewriteStyle // "" means [Replace]. A language other than English has only [Annotate].
 	AnyLanguage   bool         // rewrite a document that has a ForeignLanguage too
 }
 
@@ -59,6 +58,8 @@ type Rewritten struct {
 // "It's broken" becomes "The lamp is broken". A pronoun stays where the name is in doubt or would not fit, and so does
 // every byte outside a replacement.
 //
+// A document whose Language is not English is always annotated, as [Language.CanReplace] tells beforehand.
+//
 // It also works on entities that a caller has changed or made. Of a mention it needs only Start and End. It judges one
 // by its NameConfidence, else by its Confidence, and takes one that has neither to be certain.
 func (d *Document) Rewrite(options RewriteOptions) *Rewritten {
@@ -71,10 +72,10 @@ func (d *Document) Rewrite(options RewriteOptions) *Rewritten {
 
 // plan returns edits of the user's text.
 func (v view) plan(options RewriteOptions) (edits []rewrite.Edit) {
-	entities := make([]rewrite.Entity, len(v.Entities))
+	namer, entities := rewrite.NewNamer(v.language(), v.Text), make([]rewrite.Entity, len(v.Entities))
 	for i, entity := range v.Entities {
 		entities[i] = rewrite.Entity{Mentions: v.places(entity)}
-		if v.hasGivenName(entity, entities[i].Mentions) {
+		if v.hasGivenName(namer, entity, entities[i].Mentions) {
 			entities[i].Name = entity.Name
 		}
 	}
@@ -82,7 +83,7 @@ func (v view) plan(options RewriteOptions) (edits []rewrite.Edit) {
 		FirstAndSecondPerson: options.FirstAndSecondPerson, AllMentions: options.AllMentions,
 		MinConfidence: cmp.Or(options.MinConfidence, DefaultMinConfidence), Annotate: options.Style == Annotate,
 	}
-	for _, edit := range rewrite.Plan(v.Text, entities, opts) {
+	for _, edit := range namer.Plan(entities, opts) {
 		if inSource, ok := v.prose.Replace(edit.Start, edit.End, edit.Text); ok {
 			edit.Start, edit.End, edit.Text = inSource.Start, inSource.End, inSource.Text
 			edits = append(edits, edit)
@@ -92,11 +93,11 @@ func (v view) plan(options RewriteOptions) (edits []rewrite.Edit) {
 }
 
 // hasGivenName reports whether an entity's Name is the caller's, and not just what its mentions make it.
-func (d *Document) hasGivenName(entity Entity, mentions []rewrite.Mention) bool {
-	if entity.given || entity.Name == "" || mention.IsPronoun(entity.Name) || len(mentions) == 0 {
+func (d *Document) hasGivenName(namer rewrite.Namer, entity Entity, mentions []rewrite.Mention) bool {
+	if entity.given || entity.Name == "" || namer.IsPronoun(entity.Name) || len(mentions) == 0 {
 		return entity.given
 	}
-	return entity.Name != d.ownName(mentions)
+	return entity.Name != d.ownName(namer, mentions)
 }
 
 // places returns those of an entity's mentions that are in the text, in order, as the rewriter takes them.

@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"strings"
 
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/markup"
 	"lingmess/internal/text/words"
 )
 
 // readProse finds a text's prose, its words and who says them. Inline code or an address is one word.
-func readProse(ctx context.Context, source string, kind Markup) (view, error) {
+func readProse(ctx context.Context, source string, kind Markup, language *lexicon.Lexicon) (view, error) {
 	prose, err := markup.Read(source, kind)
 	if err != nil {
 		return view{}, err
 	}
-	v := view{Document: &Document{Text: prose.Text}, prose: prose, source: source}
+	v := view{Document: newDocument(prose.Text, language), prose: prose, source: source}
 	if !kind.IsPlain() {
 		v.markup = kind
 	}
@@ -50,7 +51,7 @@ func (d *Document) splitWords(ctx context.Context, start, stop int) {
 		} else {
 			end = stop
 		}
-		d.addWords(words.Split(d.Text[start:end]), start)
+		d.addWords(words.SplitIn(d.lexicon, d.Text[start:end]), start)
 		start = end
 	}
 }

@@ -50,20 +50,9 @@ func (r Result) labelled() *corpus.Document {
 }
 
 // SplitWords gives a document that has only a text the words and sentences that a resolver would find in it.
-// It needs no model, and leaves a document that has words as it is.
+// It needs no model, and leaves a document that has words as it is. For a model that is not English, use [Language.SplitWords].
 func SplitWords(ctx context.Context, doc *corpus.Document) error {
-	if doc == nil {
-		return errNilDocument
-	}
-	if doc.Tokens != nil {
-		return nil
-	}
-	split, _, err := inputOf(ctx, doc).split(ctx)
-	if err != nil {
-		return placed(doc, err)
-	}
-	split.inSource().giveWords(doc)
-	return nil
+	return (*Language)(nil).SplitWords(ctx, doc)
 }
 
 func (d *Document) giveWords(to *corpus.Document) {

@@ -43,6 +43,9 @@ func (cmd *resolveCommand) Run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
+	if err := cmd.fitLanguage(c, r.Language(), cmd.Format); err != nil {
+		return err
+	}
 
 	out, foreign := cmd.output(c), foreignTexts{console: c, rewriting: cmd.Rewrite || cmd.Format == "text"}
 	defer foreign.sumUp()

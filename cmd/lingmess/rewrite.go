@@ -9,7 +9,7 @@ import (
 
 type rewriteFlags struct {
 	Rewrite            bool                `group:"Rewriting" help:"With --format jsonl, add the rewritten text and each replacement to every line."`
-	RewriteStyle       *coref.RewriteStyle `group:"Rewriting" enum:"replace,annotate" placeholder:"STYLE" help:"replace, the default, or annotate, which keeps the pronoun: She [Maria] left."`
+	RewriteStyle       *coref.RewriteStyle `group:"Rewriting" enum:"replace,annotate" placeholder:"STYLE" help:"replace, the default, or annotate, which keeps the pronoun: She [Maria] left. A model that is not English only annotates."`
 	RewriteFirstPerson bool                `group:"Rewriting" help:"Also replace I, we and you."`
 	RewriteAll         bool                `group:"Rewriting" help:"Also replace mentions that are not pronouns."`
 	RewriteAnyLanguage bool                `group:"Rewriting" help:"Rewrite a text even if it is plainly not in the model's language."`
@@ -30,6 +30,21 @@ func (f rewriteFlags) check(format string) error {
 	adjusted := f.RewriteStyle != nil || f.RewriteFirstPerson || f.RewriteAll || f.RewriteAnyLanguage || f.MinConfidence.threshold() > 0
 	if format != "text" && (f.Rewrite || adjusted) && (format != "jsonl" || !f.Rewrite) {
 		return usagef("the rewriting flags need --format text, or --format jsonl --rewrite")
+	}
+	return nil
+}
+
+// fitLanguage says that a model whose language has no grammar rules will annotate, and refuses to replace with one.
+func (f rewriteFlags) fitLanguage(c *console, language *coref.Language, format string) error {
+	if language.CanReplace() || format != "text" && !f.Rewrite {
+		return nil
+	}
+	reason := fmt.Sprintf("there are no grammar rules for the model's language (%s)", language.Name())
+	switch {
+	case f.RewriteStyle == nil:
+		c.warn("%s, so pronouns are annotated and not replaced; --rewrite-style annotate asks for that", reason)
+	case *f.RewriteStyle != coref.Annotate:
+		return usagef("%s, so the only --rewrite-style is annotate", reason)
 	}
 	return nil
 }

@@ -29,6 +29,9 @@ type trainCommand struct {
 	Overwrite  bool     `help:"Replace a model or checkpoint that is in --out."`
 	inputFlags
 
+	Language string `group:"Language" placeholder:"CODE" help:"The corpus's language: en, nl, de, fr or es, or any other with --lexicon. Default: that of --from, else English."`
+	Lexicon  string `group:"Language" placeholder:"FILE" help:"A JSON file of pronouns, word lists and text rules, for a language that does not ship or to change one that does."`
+
 	FFNNSize int   `group:"Model" name:"ffnn-size" placeholder:"N" help:"Width of each scorer. Default: 256 for encoders narrower than 768, else 1024."`
 	Experts  *bool `group:"Model" negatable:"" help:"Give each pair type its own scorer. On by default."`
 	Cues     bool  `group:"Model" help:"Also read letter case, span length, distance, shared words and speakers. Far better on a small corpus, but fastcoref cannot run the model."`
@@ -80,6 +83,7 @@ func trainDefaults() kong.Vars {
 func (*trainCommand) Help() string {
 	return examples("lingmess train --train train.jsonl --dev dev.jsonl --out my-model",
 		"lingmess train --train mine.conllu --from builtin --epochs 3 --out my-model",
+		"lingmess train --train dutch/ --language nl --from FacebookAI/xlm-roberta-base --cues --out my-model",
 		"lingmess train --train texts/ --teacher biu-nlp/lingmess-coref --from builtin --out my-model")
 }
 
@@ -88,15 +92,15 @@ func (cmd *trainCommand) Run(ctx context.Context, c *console, parsed *kong.Conte
 	config.Explicit = explicitFields(parsed)
 	config.Logger, config.Download, config.Progress = c.logger(), c.download, trainingReporter(c)
 	config.Labelled = func(done, total int) { c.progress("labelling", "", int64(done), int64(total)) }
-	first := true
+	first, stepped := true, false
 	if mpi.Launched() {
 		var world *mpi.World
 		if world, err = joinRanks(&config); err != nil {
 			return err
 		}
-		defer func() { err = leaveRanks(c, world, err) }()
+		defer func() { err = leaveRanks(c, world, err, stepped) }()
 		if first = world.Rank() == 0; !first {
-			config.Progress, config.Labelled = nil, nil
+			config.Progress, config.Labelled = func(train.Progress) { stepped = true }, nil
 		}
 	}
 	if config.Train, err = c.readAll(cmd.Train...); err != nil {
@@ -141,6 +145,7 @@ func explicitFields(parsed *kong.Context) (fields []string) {
 func (cmd *trainCommand) config() train.Config {
 	return train.Config{
 		From: cmd.From, Teacher: cmd.Teacher, Out: cmd.Out, Resume: cmd.Resume, Overwrite: cmd.Overwrite,
+		Language: cmd.Language, Lexicon: cmd.Lexicon,
 		FFNNSize: cmd.FFNNSize, Experts: cmd.Experts, Cues: cmd.Cues, Freeze: cmd.Freeze, Window: cmd.Window,
 		Epochs: cmd.Epochs, MaxSteps: cmd.MaxSteps, BatchTokens: cmd.BatchTokens, Seed: cmd.Seed,
 		LR: cmd.LR, HeadLR: cmd.HeadLR, BilinearLR: cmd.BilinearLR, Warmup: cmd.Warmup, WeightDecay: cmd.WeightDecay, Clip: cmd.Clip,

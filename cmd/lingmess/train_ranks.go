@@ -27,11 +27,12 @@ func joinRanks(config *train.Config) (*mpi.World, error) {
 // abortGrace is the time that the first rank has to save a checkpoint and end the job, before another rank does.
 const abortGrace = time.Minute
 
-// leaveRanks ends the whole job if this rank failed, since the others may be waiting for it.
-func leaveRanks(c *console, world *mpi.World, err error) error {
+// leaveRanks ends the whole job if this rank failed, since the others may be waiting for it. Before the first
+// step there is nothing to save, so it does not wait.
+func leaveRanks(c *console, world *mpi.World, err error, stepped bool) error {
 	if err != nil {
 		status := c.finish(err)
-		if world.Rank() > 0 {
+		if world.Rank() > 0 && stepped {
 			time.Sleep(abortGrace)
 		}
 		world.Abort(status)

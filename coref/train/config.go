@@ -27,6 +27,13 @@ type Config struct {
 	// Explicit names fields, such as "HeadLR", that fine-tuning must use as they are, though they hold DefaultConfig's values.
 	Explicit []string
 
+	// Language is an ISO 639 code. Lexicons ship for "en", "nl", "de", "fr" and "es". With neither it nor Lexicon, the
+	// run keeps the language of From, which is English for an encoder.
+	Language string
+	// Lexicon is the path of a JSON file with a language's pronouns, word lists and text rules, as docs/languages.md
+	// describes it. Keys that it leaves out are taken from the shipped lexicon of its language, if there is one.
+	Lexicon string
+
 	// The head's shape. A coreference model keeps its own, and it is an error to ask for another.
 	FFNNSize int   // 0: 256 for an encoder narrower than 768, else 1024
 	Experts  *bool // nil: with experts

@@ -9,7 +9,6 @@ import (
 	"lingmess/coref/corpus"
 	"lingmess/experts"
 	"lingmess/internal/model"
-	"lingmess/internal/model/cues"
 	"lingmess/internal/text"
 	"lingmess/loss"
 )
@@ -87,8 +86,8 @@ func (e example) widens(span, mention experts.Span) bool {
 // headWord is a span's, or NoWord if it has no one head.
 func (e example) headWord(span experts.Span) int {
 	first, last := e.window.Words[span.First], e.window.Words[span.Last]
-	if first == text.NoWord || last == text.NoWord || slices.Contains(e.window.Text[first:last], "and") {
+	if first == text.NoWord || last == text.NoWord || e.window.Lexicon.IsList(e.window.Text[first:last+1]) {
 		return text.NoWord
 	}
-	return first + cues.Head(e.window.Text[first:last+1])
+	return first + e.window.Lexicon.Head(e.window.Text[first:last+1])
 }

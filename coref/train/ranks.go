@@ -15,6 +15,7 @@ func (t *trainer) compareRanks() error {
 	}
 	facts := maps.Clone(t.state.Settings)
 	facts["step to start from"], facts["number of steps"] = strconv.Itoa(t.state.Step), strconv.Itoa(t.plan.steps)
+	facts["lexicon"] = describeLexicon(t.folder.Config.Lexicon())
 	names := slices.Sorted(maps.Keys(facts))
 	digests := make([]float32, len(names)*t.ranks) // [names, ranks]; each rank fills its own column
 	for i, name := range names {

@@ -77,6 +77,9 @@ func (t *trainer) open(ctx context.Context) (resuming bool, err error) {
 	if t.folder, err = store.Open(ctx, name, t.Download); err != nil {
 		return false, err
 	}
+	if err := t.chooseLanguage(resuming); err != nil {
+		return false, err
+	}
 	t.original = t.folder.Config.Extensions
 	if err := t.shapeModel(); err != nil {
 		return false, err

@@ -40,7 +40,7 @@ func (t *trainer) teach(ctx context.Context, resuming bool) (err error) {
 	if len(t.taught) != len(unlabelled) {
 		for i, doc := range unlabelled {
 			unlabelled[i] = new(*doc)
-			if err := coref.SplitWords(ctx, unlabelled[i]); err != nil {
+			if err := (*coref.Language)(t.folder.Config.Lexicon()).SplitWords(ctx, unlabelled[i]); err != nil {
 				return err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lingmess/internal/model"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/mention"
 )
 
@@ -26,6 +27,7 @@ var capacities = [numKinds]struct{ total, perEntity int }{name: {512, 3}, descri
 
 // memory holds the telling mentions of the windows read so far.
 type memory struct {
+	language *lexicon.Lexicon    // nil is English
 	mentions []*remembered       // in the order of the text
 	entities map[int]entityFacts // of those mentions' entities
 }
@@ -68,11 +70,11 @@ func (m *memory) update(spans []KeptSpan, start int, words [][]string, hidden fu
 			continue
 		}
 		phrase := strings.Join(words[i], " ")
-		isName := mention.IsName(phrase)
+		isName, isPronoun := m.classify(phrase, words[i])
 		pool = append(pool, &remembered{
 			Recalled: model.Recalled{Score: span.Score, Words: words[i], Place: span.Span},
 			span:     start + i, entity: span.entity, text: phrase,
-			is: [numKinds]bool{name: isName, description: !isName && !mention.IsPronoun(phrase), latest: linked || span.Score > 0},
+			is: [numKinds]bool{name: isName, description: !isName && !isPronoun, latest: linked || span.Score > 0},
 		})
 	}
 
@@ -83,6 +85,14 @@ func (m *memory) update(spans []KeptSpan, start int, words [][]string, hidden fu
 			mention.Hidden = hidden(mention.span - start)
 		}
 	}
+}
+
+func (m *memory) classify(phrase string, words []string) (isName, isPronoun bool) {
+	if m.language.IsEnglish() {
+		return mention.IsName(phrase), mention.IsPronoun(phrase)
+	}
+	_, isPronoun = m.language.Pronoun(phrase)
+	return m.language.Name(words[:m.language.Core(words)]) != nil, isPronoun
 }
 
 // overshadowed reports whether a likelier span shares an end with spans[i]. Most kept spans are such near misses.

@@ -128,6 +128,7 @@ func (r *Reading) read(s *tensor.Scope, encoded model.Encoded, scored model.Scor
 		}
 	}
 	r.linker.Words, r.linker.ByEntity, r.linker.Temperature = w.Text, scored.EntityLinking, scored.Temperature
+	r.linker.Lexicon = w.Lexicon
 	r.linker.Add(spans)
 	for i, span := range spans {
 		indices = append(indices, start+i)
@@ -141,6 +142,7 @@ func (r *Reading) read(s *tensor.Scope, encoded model.Encoded, scored model.Scor
 		r.keepPairs(s, scored, indices)
 	}
 	if r.Unread() > 0 && !r.Forget {
+		r.memory.language = w.Lexicon
 		r.memory.update(r.Spans, start, scored.Words[len(recalled):], func(i int) []float32 {
 			return tensor.Values[float32](s, s.Rows(hidden, scored.RowsOf(i)))
 		})

@@ -67,7 +67,7 @@ func newCueScorer(p tensor.Params, c Config) *cueScorer {
 // headOf returns the first subword of a span's head word.
 func headOf(w text.Window, span experts.Span) int {
 	first, last := w.Words[span.First], w.Words[span.Last]
-	head := first + cues.Head(w.Text[first:last+1])
+	head := first + w.Lexicon.Head(w.Text[first:last+1])
 	return span.First + max(0, slices.Index(w.Words[span.First:span.Last+1], head)) // A word may have no subwords.
 }
 
@@ -112,7 +112,7 @@ func (m *cueScorer) antecedents(s *tensor.Scope, w text.Window, spans []text.Spa
 	dropout tensor.Dropout,
 ) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		k, pairs := len(spans), cues.NewPairs(w.Text, w.Facts, spans, types)
+		k, pairs := len(spans), cues.NewPairs(w, spans, types)
 		x, places := s.MLP(m.span, described, dropout), make([]int32, k*k)
 		sum := s.Full(x.Device(), x.DType(), 0, k*k)
 		for i, cue := range cues.Pairwise {

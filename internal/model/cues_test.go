@@ -41,7 +41,7 @@ func withCueCase(t *testing.T, similarity bool, test func(s *tensor.Scope, c cue
 		return values
 	}
 	words := strings.Fields(`Ada Byrne sold the old house . " I miss the house , " she said .`)
-	c := cueCase{values: map[string][]float32{}, window: text.Window{Text: words, Facts: text.ReadFacts(words, nil)}}
+	c := cueCase{values: map[string][]float32{}, window: text.Window{Text: words, Facts: text.ReadFacts(nil, words, nil)}}
 	for word := range words {
 		c.window.Words, c.hidden = append(c.window.Words, word), append(c.hidden, draw(make([]float32, testHidden)))
 	}
@@ -104,7 +104,7 @@ func TestCuesScoreEachPairByItsClasses(t *testing.T) {
 			k, types, plain := len(spans), categorizer.Pairs(words), testutil.PlainLayers(c.values)
 			got := tensor.Values[float32](s, c.antecedents(s, c.window, spans, types, matrix(s, described), tensor.Dropout{}))
 
-			pairs, places := cues.NewPairs(c.window.Text, c.window.Facts, spans, types), make([]int32, k*k)
+			pairs, places := cues.NewPairs(c.window, spans, types), make([]int32, k*k)
 			for q := range k {
 				for candidate := range q {
 					var want float32

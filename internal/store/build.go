@@ -23,7 +23,7 @@ func (f *Folder) Network() model.Config {
 			Hidden: c.Encoder.Hidden, FFNN: c.Head.FFNN, MaxSpanLength: c.Head.MaxSpanLength,
 			LayerNormEps: c.Encoder.LayerNormEps, Experts: c.Experts,
 		},
-		Categorizer:   f.categorizer,
+		Categorizer:   c.Lexicon().Categorizer(),
 		TopLambda:     c.Head.TopLambda,
 		ExtraSpans:    c.Extensions.ExtraSpans,
 		TidySpans:     c.Extensions.TidySpans,
@@ -41,7 +41,10 @@ func (f *Folder) Network() model.Config {
 
 // Windows prepares a document for the folder's model, as [text.Windower.Windows] says.
 func (f *Folder) Windows(ctx context.Context, words, speakers []string, limit int) ([]text.Window, error) {
-	windower := text.Windower{Tokenizer: f.tokenizer, StraightQuotes: f.Config.Extensions.StraightQuotes, Facts: f.Config.Extensions.Cues}
+	windower := text.Windower{
+		Tokenizer: f.tokenizer, Lexicon: f.Config.Lexicon(),
+		StraightQuotes: f.Config.Extensions.StraightQuotes, Facts: f.Config.Extensions.Cues,
+	}
 	return windower.Windows(ctx, words, speakers, limit)
 }
 

@@ -1,16 +1,19 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
 	"lingmess/categorize"
 	"lingmess/internal/model/encoder"
+	"lingmess/internal/text/lexicon"
 )
 
 // FormatVersion is written into each model folder. A folder without one is fastcoref's, or an encoder's.
@@ -34,7 +37,8 @@ type Config struct {
 	// HasHead is false for a bare encoder, which can only be trained.
 	HasHead bool
 
-	fields map[string]json.RawMessage // all of the file, so that saving loses nothing
+	lexicon *lexicon.Lexicon           // made of Extensions.Lexicon and Extensions.Language
+	fields  map[string]json.RawMessage // all of the file, so that saving loses nothing
 }
 
 // Head is the section "coref_head", as fastcoref has it.
@@ -51,6 +55,8 @@ type Head struct {
 type Extensions struct {
 	FormatVersion int                 `json:"format_version"`
 	Lexicon       *categorize.Lexicon `json:"lexicon,omitempty"`
+	// Language holds the rest of the lexicon that the model was trained with. Nil is English.
+	Language *lexicon.Rules `json:"language,omitempty"`
 	// StraightQuotes makes the model read curly quotes and apostrophes as straight ones.
 	StraightQuotes bool `json:"straight_quotes,omitempty"`
 	// TidySpans keeps, in prediction, only spans of whole words within one sentence.
@@ -65,7 +71,7 @@ type Extensions struct {
 	Similarity bool `json:"similarity,omitempty"`
 	// SegmentOverlap, if positive, makes segments end with sentences, and read this many subwords of the one before.
 	SegmentOverlap int `json:"segment_overlap,omitempty"`
-	// EntityLinking links each span to an entity, judged as a whole, and not to one antecedent. Its rules are English.
+	// EntityLinking links each span to an entity, judged as a whole, and not to one antecedent.
 	EntityLinking bool `json:"entity_linking,omitempty"`
 	// TokenizerSize is the number of subwords in the model's own tokenizer, or 0 if that is not known.
 	TokenizerSize int `json:"tokenizer_size,omitempty"`
@@ -121,6 +127,10 @@ func parseConfig(raw []byte) (c Config, err error) {
 	if c.Extensions.Lexicon == nil {
 		c.Extensions.Lexicon = new(categorize.DefaultLexicon())
 	}
+	rules := cmp.Or(c.Extensions.Language, &lexicon.English().File().Rules)
+	if c.lexicon, err = lexicon.New(lexicon.File{Lexicon: *c.Extensions.Lexicon, Rules: *rules}); err != nil {
+		return c, fmt.Errorf("the lexicon: %w", err)
+	}
 	c.HasHead = c.fields["coref_head"] != nil
 	c.Experts = slices.Contains(file.Architectures, withExperts)
 	if !c.HasHead && c.Encoder.Banded() { // So that a new model reads as far without experts as with them.
@@ -137,6 +147,18 @@ func parseConfig(raw []byte) (c Config, err error) {
 		err = errors.Join(c.Head.check(), c.Extensions.Check())
 	}
 	return c, err
+}
+
+// Lexicon returns that of the model's language.
+func (c Config) Lexicon() *lexicon.Lexicon { return c.lexicon }
+
+// UseLexicon changes the model's language. A lexicon is spelled with straight quotes, so the model is to read those.
+func (c *Config) UseLexicon(l *lexicon.Lexicon) {
+	file := l.File()
+	c.lexicon, c.Extensions.Lexicon, c.Extensions.Language = l, &file.Lexicon, nil
+	if english := lexicon.English().File(); !reflect.DeepEqual(file, english) {
+		c.Extensions.Language, c.Extensions.StraightQuotes = &file.Rules, true
+	}
 }
 
 // UseCues gives a new head the cue scorer, and its encoder the short, overlapping segments that small ones read best.

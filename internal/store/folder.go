@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"lingmess/categorize"
 	"lingmess/internal/store/atomicfile"
 	"lingmess/internal/store/builtin"
 	"lingmess/internal/store/hub"
@@ -27,7 +26,6 @@ type Folder struct {
 
 	tokenizerFiles tokenizerFiles
 	tokenizer      *subwords.Tokenizer
-	categorizer    *categorize.Categorizer
 }
 
 // Open opens the built-in model, a folder, or a model on the Hugging Face hub.
@@ -81,9 +79,6 @@ func readDescription(files fs.FS) (*Folder, error) {
 	}
 	f := new(Folder)
 	if f.Config, err = parseConfig(raw); err != nil {
-		return nil, fmt.Errorf("%s: %w", configFile, err)
-	}
-	if f.categorizer, err = categorize.New(*f.Config.Extensions.Lexicon); err != nil {
 		return nil, fmt.Errorf("%s: %w", configFile, err)
 	}
 	if f.tokenizerFiles, err = readTokenizer(files); err != nil {

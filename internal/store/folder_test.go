@@ -53,7 +53,7 @@ func TestExportKeepsWeightsAndSettings(t *testing.T) {
 	saved := open(t, dir)
 	assert.Equal(t, Extensions{FormatVersion: FormatVersion, Lexicon: &lexicon, Singletons: true, TokenizerSize: 520}, saved.Config.Extensions)
 	assert.Equal(t, source.Config.Encoder, saved.Config.Encoder)
-	assert.Equal(t, categorize.EntityPronoun, saved.categorizer.Pair([]string{"Ida"}, []string{"Elle"}))
+	assert.Equal(t, categorize.EntityPronoun, saved.Network().Categorizer.Pair([]string{"Ida"}, []string{"Elle"}))
 	assert.Contains(t, strings.Join(saved.Config.FastcorefDifferences(), " "), "lexicon")
 
 	const name = "longformer.encoder.layer.1.attention.self.key.weight"

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
 
@@ -30,13 +31,13 @@ const (
 const Shapes = numCases * 4
 
 // ReadFacts describes a document's words, whose quotation marks are straight. speakers may be nil.
-func ReadFacts(tokens, speakers []string) []WordFacts {
+func ReadFacts(language *lexicon.Lexicon, tokens, speakers []string) []WordFacts {
 	facts, speakerIDs := make([]WordFacts, len(tokens)), map[string]int32{}
 	var sentence, quotations int32
 	quoted, opens := false, true
 	for i, word := range tokens {
-		if isQuotationMark(word) {
-			if quoted = opensQuotation(tokens, i, quoted); quoted {
+		if mark := language.Mark(word); mark != 0 {
+			if quoted = mark == lexicon.Opens || mark != lexicon.Closes && opensQuotation(tokens, i, quoted); quoted {
 				quotations++
 				opens = true
 			}
@@ -60,6 +61,23 @@ func ReadFacts(tokens, speakers []string) []WordFacts {
 		}
 	}
 	return facts
+}
+
+// Quoted marks the words that are inside quotation marks, which may be curly.
+func Quoted(language *lexicon.Lexicon, tokens []string) []bool {
+	quoted := make([]bool, len(tokens))
+	for i, facts := range ReadFacts(language, straightened(tokens), nil) {
+		quoted[i] = facts.Quotation > 0
+	}
+	return quoted
+}
+
+func straightened(tokens []string) []string {
+	straight := make([]string, len(tokens))
+	for i, word := range tokens {
+		straight[i] = lexicon.Straighten(word)
+	}
+	return straight
 }
 
 func caseOf(word string) int {
@@ -87,13 +105,12 @@ func capitalAt(tokens []string, i int) int {
 	return 0
 }
 
-func isQuotationMark(word string) bool { return word == `"` || word == "``" || word == "''" }
-
-// opensQuotation takes marks in turn, unless the neighbours tell better. So one stray mark does not flip all the rest.
+// opensQuotation judges a mark that both opens and closes. It takes them in turn, unless the neighbours tell better, so
+// that one stray mark does not flip all the rest.
 func opensQuotation(tokens []string, i int, quoted bool) bool {
 	isAnyOf := func(i int, marks string) bool { return strings.Trim(tokens[i], marks) == "" }
 	switch {
-	case i == 0 || tokens[i] == "``" || isAnyOf(i-1, ":("):
+	case i == 0 || isAnyOf(i-1, ":("):
 		return true
 	case i+1 == len(tokens) || isAnyOf(i+1, `,.;:)"`) || isAnyOf(i-1, ",.!?") && caseOf(tokens[i+1]) == lower:
 		return false

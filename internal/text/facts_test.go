@@ -5,10 +5,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lingmess/internal/text/lexicon"
 )
 
 func TestShapesTellCaseAndNeighbours(t *testing.T) {
-	facts := ReadFacts(strings.Fields(`Then Ada Byrne left NASA . " Go`), nil)
+	facts := ReadFacts(nil, strings.Fields(`Then Ada Byrne left NASA . " Go`), nil)
 	var shapes []int
 	for _, word := range facts {
 		shapes = append(shapes, int(word.Shape))
@@ -22,10 +25,25 @@ func TestShapesTellCaseAndNeighbours(t *testing.T) {
 
 func TestAStrayQuotationMarkDoesNotFlipTheRest(t *testing.T) {
 	words := strings.Fields(`a 12 " nail fell . " ONE , " he said . " TWO . " done`)
-	facts := ReadFacts(words, nil)
+	facts := ReadFacts(nil, words, nil)
 	quotations := map[string]int32{}
 	for i, word := range words {
 		quotations[word] = facts[i].Quotation
 	}
 	assert.Subset(t, quotations, map[string]int32{"a": 0, "he": 0, "TWO": 2, "done": 0})
+}
+
+func TestQuotationsGoByTheLanguagesMarks(t *testing.T) {
+	for code, sample := range map[string]string{
+		"de": "er : „ JA “ und » NEIN « dann", "fr": "« OUI » puis » fin", "nl": `hij ,, JA " en ‘ NEE ’ toen`, "en": "he « no » “ YES ” then",
+	} {
+		language, err := lexicon.Load(code, "")
+		require.NoError(t, err)
+		words := strings.Fields(sample)
+		for i, quoted := range Quoted(language, words) {
+			if written := caseOf(words[i]); written != uncased {
+				assert.Equal(t, written == capitals, quoted, "%s in %s", words[i], sample)
+			}
+		}
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/subwords"
 	"lingmess/internal/text/words"
 )
@@ -21,25 +22,23 @@ type Window struct {
 	Text []string
 	// Facts describes each word of Text, for a model with cues.
 	Facts []WordFacts
+	// Lexicon is that of the model's language. Nil is English.
+	Lexicon *lexicon.Lexicon
 }
 
 // A Windower prepares documents for one model.
 type Windower struct {
 	Tokenizer      *subwords.Tokenizer
+	Lexicon        *lexicon.Lexicon
 	StraightQuotes bool // read curly quotes and apostrophes as straight ones
 	Facts          bool // fill in Window.Facts
 }
-
-var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
 
 // Windows encodes a document, and cuts it into windows of up to limit subwords, between sentences where it can.
 // speakers is nil, or names the speaker of each word. A document with nothing to read has no window.
 func (r Windower) Windows(ctx context.Context, tokens, speakers []string, limit int) ([]Window, error) {
 	if r.StraightQuotes {
-		tokens = slices.Clone(tokens)
-		for i, word := range tokens {
-			tokens[i] = straightQuotes.Replace(word)
-		}
+		tokens = straightened(tokens)
 	}
 	if !slices.ContainsFunc(speakers, func(name string) bool { return name != "" }) {
 		speakers = nil
@@ -47,7 +46,7 @@ func (r Windower) Windows(ctx context.Context, tokens, speakers []string, limit 
 
 	all := Window{Text: tokens}
 	if r.Facts {
-		all.Facts = ReadFacts(tokens, speakers)
+		all.Facts = ReadFacts(r.Lexicon, tokens, speakers)
 	}
 	for i, word := range tokens {
 		if i%4096 == 0 && ctx.Err() != nil {
@@ -64,7 +63,7 @@ func (r Windower) Windows(ctx context.Context, tokens, speakers []string, limit 
 
 	var windows []Window
 	for from := 0; from < len(all.IDs); {
-		w := Window{Text: tokens, Facts: all.Facts}
+		w := Window{Text: tokens, Facts: all.Facts, Lexicon: r.Lexicon}
 		w.add([]int32{r.Tokenizer.Start()}, NoWord)
 		if word := all.Words[from]; speakers != nil && word != NoWord { // A turn goes on from the last window.
 			if announcement := r.announce(speakers[word]); len(announcement) < limit/2 {

@@ -58,6 +58,9 @@ func (l *Linker) forget() {
 }
 
 func (l *Linker) describe(s text.Span) *profile {
+	if !l.Lexicon.IsEnglish() {
+		return l.describeByLexicon(s)
+	}
 	written := strings.Join(l.Words[s.First:s.Last+1], " ")
 	p := &profile{agreement: english.Anything, head: s.First}
 	if pro, ok := english.LookUpPronoun(written); ok {
@@ -81,7 +84,7 @@ func (l *Linker) describe(s text.Span) *profile {
 	}
 	head := ph.Head()
 	if before := (mention.Phrase{Words: ph.Words[:head]}); before.Has("and") || before.Has("or") || before.Has("of") {
-		p.head = -2 - s.First // "Tom and Ada" is not Ada, nor are "two of the cooks" the cooks.
+		p.head = listHead(s) // "Tom and Ada" is not Ada, nor are "two of the cooks" the cooks.
 		return p
 	}
 	for at := len(l.Words[p.head]) + 1; at <= ph.Words[head].Start; at += len(l.Words[p.head]) + 1 {
@@ -89,6 +92,9 @@ func (l *Linker) describe(s text.Span) *profile {
 	}
 	return p
 }
+
+// listHead stands for the head of a span that has no one word for it. It is the index of no word.
+func listHead(s text.Span) int { return -2 - s.First }
 
 // abbreviates reports whether a word in capitals starts as a phrase does, less its article.
 func abbreviates(word string, ph mention.Phrase) bool {

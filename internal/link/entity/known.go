@@ -6,6 +6,7 @@ import (
 
 	"lingmess/internal/text"
 	"lingmess/internal/text/english"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
 
@@ -22,7 +23,8 @@ type Named struct {
 type Source struct {
 	Text     string
 	Words    []words.Word
-	Speakers []string // nil, or one for each word
+	Lexicon  *lexicon.Lexicon // of its language; nil is English
+	Speakers []string         // nil, or one for each word
 	Named    []Named
 	Mentions []text.Span // unless nil, the only ones
 }
@@ -38,7 +40,7 @@ type Knowledge struct {
 // Know finds the known entities' and the speakers' mentions.
 func Know(source Source) Knowledge {
 	k := Knowledge{identities: map[text.Span]Identity{}, given: source.Mentions != nil}
-	spellings := lexicon{}
+	spellings := dictionary{source.Lexicon, map[string]spelling{}}
 	for _, named := range distinct(source.Named) {
 		k.names = append(k.names, named.Name)
 		spellings.add(named.Name, Identity(len(k.names)), byName)

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"lingmess/internal/text"
+	"lingmess/internal/text/lexicon"
 )
 
 // None is the index of no span.
@@ -40,7 +41,8 @@ type Share struct {
 
 // A Linker links the spans of one document, in order. Set its fields before the first call.
 type Linker struct {
-	Words       []string // the document's
+	Words       []string         // the document's
+	Lexicon     *lexicon.Lexicon // of its language; nil is English
 	Known       Knowledge
 	ByEntity    bool
 	Temperature float64 // softmax(scores / Temperature) gives probabilities

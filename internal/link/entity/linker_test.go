@@ -11,6 +11,7 @@ import (
 
 	"lingmess/internal/link/entity"
 	"lingmess/internal/text"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
 
@@ -20,13 +21,14 @@ type scene struct {
 	scores   map[[2]int]float32 // of a span against an earlier one; the rest are far below 0
 	doubted  []int              // spans with a negative f_m
 	byEntity bool
+	language *lexicon.Lexicon
 	named    []entity.Named
 	speakers map[string]string // a word that starts a turn, to its speaker
 }
 
 func (s scene) parse() (source entity.Source, spans []entity.Span) {
 	source.Text, source.Named = strings.NewReplacer("[", "", "]", "").Replace(s.marked), s.named
-	source.Words = words.Split(source.Text)
+	source.Words, source.Lexicon = words.SplitIn(s.language, source.Text), s.language
 	wordAt := func(offset int) int {
 		return slices.IndexFunc(source.Words, func(w words.Word) bool { return w.End > offset })
 	}
@@ -60,6 +62,7 @@ func (s scene) parse() (source entity.Source, spans []entity.Span) {
 func (s scene) link() (entities []string, decisions []entity.Decision) {
 	source, spans := s.parse()
 	l := entity.Linker{Words: words.Texts(source.Text, source.Words), Known: entity.Know(source), ByEntity: s.byEntity, Temperature: 1}
+	l.Lexicon = s.language
 	l.Add(spans)
 	mentions := make([][]string, len(spans))
 	var candidates []int

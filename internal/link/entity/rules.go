@@ -58,7 +58,7 @@ func (l *Linker) penalty(index int, f *facts) float64 {
 // noteSubject keeps the latest mention that opens a sentence, perhaps after one word such as "Then".
 func (l *Linker) noteSubject(index int) {
 	s := l.spans[index]
-	if !l.ByEntity || s.Score <= 0 || !s.Whole {
+	if !l.ByEntity || !l.Lexicon.IsEnglish() || s.Score <= 0 || !s.Whole {
 		return
 	}
 	opens := func(word int) bool { return word == 0 || word > 0 && words.EndsSentence(l.Words, word-1) }

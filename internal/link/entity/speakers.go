@@ -9,7 +9,7 @@ import (
 
 // addSpeakers makes each speaker an identity, unless a known entity has that name or alias. "I" is the speaker, and
 // "you" the addressee where that is clear. Neither holds inside a quotation.
-func (k *Knowledge) addSpeakers(source Source, spellings lexicon) {
+func (k *Knowledge) addSpeakers(source Source, spellings dictionary) {
 	speakers, everyone := map[string]Identity{"": 0}, map[Identity]bool{}
 	for _, speaker := range source.Speakers {
 		if _, ok := speakers[speaker]; !ok {
@@ -18,6 +18,10 @@ func (k *Knowledge) addSpeakers(source Source, spellings lexicon) {
 		}
 	}
 	if len(everyone) == 0 {
+		return
+	}
+	if !source.Lexicon.IsEnglish() {
+		k.addFirstPersons(source, speakers)
 		return
 	}
 	quotations := english.FindQuotations(source.Text)
@@ -45,17 +49,17 @@ func (k *Knowledge) addSpeakers(source Source, spellings lexicon) {
 }
 
 // identifySpeaker also lets the text call a speaker by the label, or by the given name that starts it.
-func (k *Knowledge) identifySpeaker(speaker string, spellings lexicon) Identity {
-	words := foldedWords(speaker)
-	if known := spellings[strings.Join(words, " ")+" "]; known.identity != 0 && known.claim != bySpeaker {
+func (k *Knowledge) identifySpeaker(speaker string, spellings dictionary) Identity {
+	words := foldedWords(spellings.language, speaker)
+	if known := spellings.entries[strings.Join(words, " ")+" "]; known.identity != 0 && known.claim != bySpeaker {
 		return known.identity
 	}
 	k.names = append(k.names, speaker)
 	identity := Identity(len(k.names))
-	if len(words) > 1 || len(speaker) > 1 && len(words) == 1 && english.IsContentWord(words[0]) { // not "A" or "Me"
+	if len(words) > 1 || len(speaker) > 1 && len(words) == 1 && isContentWord(spellings.language, words[0]) { // not "A" or "Me"
 		spellings.add(speaker, identity, bySpeaker)
 	}
-	if len(words) > 1 && english.GenderOfName(words[0]) != 0 {
+	if len(words) > 1 && spellings.language.IsEnglish() && english.GenderOfName(words[0]) != 0 {
 		spellings.add(words[0], identity, bySpeaker)
 	}
 	return identity
@@ -63,7 +67,7 @@ func (k *Knowledge) identifySpeaker(speaker string, spellings lexicon) Identity 
 
 // addressee returns the other of two speakers, or else the one speaker whom the turn of words [start, end) calls by
 // name: "Raj, did you?". It returns 0 if that is not clear.
-func (s Source) addressee(start, end int, speaker Identity, everyone map[Identity]bool, spellings lexicon) (addressee Identity) {
+func (s Source) addressee(start, end int, speaker Identity, everyone map[Identity]bool, spellings dictionary) (addressee Identity) {
 	isBreak := func(i int) bool { return i < start || i >= end || strings.Contains(",.!?:;", s.word(i)) }
 	for i := start; i < end; i++ {
 		span, found := spellings.longest(s, i)

@@ -13,17 +13,7 @@ import (
 
 func read(sample string, speakers ...string) ([]string, []text.WordFacts) {
 	words := strings.Fields(sample)
-	return words, text.ReadFacts(words, speakers)
-}
-
-func TestHead(t *testing.T) {
-	for sample, want := range map[string]string{
-		"the old house": "house", "the mayor of Leeds": "mayor", "Ada Byrne , a chemist": "Byrne", "Emma 's": "Emma",
-		"Emma 's father": "father", "that": "that", "a well - known song": "song", "'s": "'s",
-	} {
-		words := strings.Fields(sample)
-		assert.Equal(t, want, words[Head(words)], sample)
-	}
+	return words, text.ReadFacts(nil, words, speakers)
 }
 
 // classes gives each cue's class for two spans of a text.
@@ -31,7 +21,7 @@ func classes(t *testing.T, words []string, facts []text.WordFacts, c, q text.Spa
 	t.Helper()
 	categorizer, err := categorize.New(categorize.DefaultLexicon())
 	require.NoError(t, err)
-	pairs := NewPairs(words, facts, []text.Span{c, q}, categorizer.Pairs([][]string{words[c.First : c.Last+1], words[q.First : q.Last+1]}))
+	pairs := NewPairs(text.Window{Text: words, Facts: facts}, []text.Span{c, q}, categorizer.Pairs([][]string{words[c.First : c.Last+1], words[q.First : q.Last+1]}))
 	all := map[string]int{}
 	for _, cue := range Pairwise {
 		places := make([]int32, 4)

@@ -5,6 +5,7 @@ import (
 
 	"lingmess/categorize"
 	"lingmess/internal/text"
+	"lingmess/internal/text/lexicon"
 )
 
 // A Cue sorts the pairs of a candidate c and a later span q into classes.
@@ -23,7 +24,7 @@ var Pairwise = []Cue{
 	{Name: "sentences_apart", Classes: 3 * sentenceGaps, class: sentencesApart},
 	{Name: "salience", Classes: 3 * sentenceGaps, OfCandidate: true, class: sentencesApart},
 	{Name: "wording", Classes: 4 * numWordings, class: wording},
-	{Name: "voice", Classes: 2 * numVoices * numPersons, class: voice},
+	{Name: "voice", Classes: 2 * numVoices * lexicon.NumPersons, class: voice},
 }
 
 // Pairs are the spans of one document that are scored against each other.
@@ -32,11 +33,11 @@ type Pairs struct {
 	types   []categorize.Type
 }
 
-// NewPairs takes a document's words with their facts, and spans in order with their types, [spans × spans].
-func NewPairs(document []string, facts []text.WordFacts, spans []text.Span, types []categorize.Type) Pairs {
+// NewPairs takes a window for its document's words, facts and lexicon, and spans in order with their types, [spans × spans].
+func NewPairs(w text.Window, spans []text.Span, types []categorize.Type) Pairs {
 	p, numbers := Pairs{types: types}, numbering{}
 	for _, span := range spans {
-		p.phrases = append(p.phrases, newPhrase(document, facts, span, numbers))
+		p.phrases = append(p.phrases, newPhrase(w, span, numbers))
 	}
 	return p
 }
@@ -170,7 +171,7 @@ func voice(c, q *phrase, _ categorize.Type) int32 {
 	case q.Quotation > 0:
 		v = intoQuotation
 	}
-	return (2*v+bit(c.Speaker != q.Speaker))*numPersons + c.person
+	return (2*v+bit(c.Speaker != q.Speaker))*lexicon.NumPersons + int32(c.person)
 }
 
 func bit(set bool) int32 {

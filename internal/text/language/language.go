@@ -62,6 +62,14 @@ func Foreign(prose, code string) (name string, foreign bool) {
 	return best.String(), true
 }
 
+// Name returns the English name of the language with an ISO 639 code, or the code if it is not known.
+func Name(code string) string {
+	if lang, ok := byCode()[code]; ok && code != "" {
+		return lang.String()
+	}
+	return code
+}
+
 var byCode = sync.OnceValue(func() map[string]whatlanggo.Lang {
 	languages := map[string]whatlanggo.Lang{}
 	for lang := range whatlanggo.Langs {

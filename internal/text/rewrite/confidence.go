@@ -17,9 +17,16 @@ type Link struct {
 // its antecedents lead to a mention which says the name. links[i] are those of the i-th mention, and certain[i] says
 // that it is known to be the entity. Where none is, the name is [Label]'s, or else the first mention.
 func NameConfidences(text string, mentions []Mention, links [][]Link, certain []bool) []float64 {
-	named := saysName(text, mentions, certain)
+	if !slices.Contains(certain, true) {
+		certain = saysName(text, mentions)
+	}
+	return followLinks(links, certain)
+}
+
+// followLinks gives each mention the chance that its antecedents lead to one that is named.
+func followLinks(links [][]Link, named []bool) []float64 {
 	follow := func(first float64, isSure func(i int) bool) []float64 {
-		chances := make([]float64, len(mentions))
+		chances := make([]float64, len(named))
 		for i := range chances {
 			for _, link := range links[i] {
 				chances[i] += link.Probability * chances[link.Antecedent]
@@ -43,10 +50,7 @@ func NameConfidences(text string, mentions []Mention, links [][]Link, certain []
 }
 
 // saysName marks the mentions that the name is right for, whatever they were linked to.
-func saysName(text string, mentions []Mention, certain []bool) []bool {
-	if slices.Contains(certain, true) {
-		return certain
-	}
+func saysName(text string, mentions []Mention) []bool {
 	used, named := pronounsUsed(text, mentions), make([]bool, len(mentions))
 	index, name := bestName(text, mentions, used)
 	named[index] = true

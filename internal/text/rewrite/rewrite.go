@@ -1,7 +1,8 @@
 // Package rewrite names entities, and replaces their pronouns by those names in grammatical English.
 //
 // It has no parser: it decides from word lists and from the few words around a mention. Where a
-// replacement could not be made grammatical, the pronoun stays. docs/rewriting.md gives the rules.
+// replacement could not be made grammatical, the pronoun stays. docs/rewriting.md gives the rules. In any other language
+// it only adds the name after the pronoun, which needs no grammar.
 package rewrite
 
 import (

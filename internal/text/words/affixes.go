@@ -45,7 +45,7 @@ func suffixLength(s []rune) int {
 	}
 	last := s[n-1]
 	switch {
-	case hasSuffix(s, "'s"), hasSuffix(s, "'S"), hasSuffix(s, "……"):
+	case hasSuffix(s, "……"):
 		return 2
 	case hasSuffix(s, ".."):
 		dots := 2

@@ -5,26 +5,36 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"lingmess/internal/text/lexicon"
 )
 
-const longestException = 16
-
-// exception returns where each word of s ends if s is cut by a rule of its own, or nil.
-func exception(s []rune) []int {
-	if len(s) > longestException {
+// exception returns where each word of chars ends if they are cut by a rule of their own, or nil.
+func (s *splitter) exception(chars []rune) []int {
+	if len(chars) > lexicon.LongestWord {
 		return nil
 	}
-	key := make([]byte, 0, longestException*utf8.UTFMax)
-	for _, r := range s {
+	key := make([]byte, 0, lexicon.LongestWord*utf8.UTFMax)
+	for _, r := range chars {
 		key = utf8.AppendRune(key, r)
 	}
-	return exceptions()[string(key)]
+	if s.lexicon.IsWhole(key) {
+		return []int{len(chars)}
+	}
+	return s.exceptions[string(key)]
 }
 
-var exceptions = sync.OnceValue(func() exceptionTable {
+var emoticons = sync.OnceValue(func() exceptionTable {
+	table := exceptionTable{}
+	table.addEmoticons()
+	return table
+})
+
+// englishExceptions are those that follow from English grammar, and so are not listed in its lexicon.
+var englishExceptions = sync.OnceValue(func() exceptionTable {
 	table := exceptionTable{}
 	table.addContractions()
-	table.addAbbreviations()
+	table.addMeasures()
 	table.addEmoticons()
 	return table
 })
@@ -89,17 +99,8 @@ func (t exceptionTable) addInBothCases(forms string) {
 	}
 }
 
-func (t exceptionTable) addAbbreviations() {
-	const (
-		titles = "Adm Dr Gen Gov Jr Messrs Mr Mrs Ms Mt Ph.D Prof Rep Rev Sen St "
-		firms  = "Bros Co co Corp Inc Ltd "
-		months = "Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
-		states = `Ak Ala Ariz Ark Calif Colo Conn D.C Del Fla Ga Ia Id Ill Ind Kan Kans Ky La Mass Md Mich Minn
-			Miss Mo Mont N.C N.D N.H N.J N.M N.Y Neb Nebr Nev Okla Ore Pa S.C Tenn Va Wash Wis `
-		latin   = "a.m p.m e.g E.g E.G i.e I.e I.E vs v.s "
-		letters = "a b c d e f g h i j k l m n o p q r s t u v w x y z ä ö ü"
-	)
-	t.add(product(titles+firms+months+states+latin+letters, "."), "and/or w/o C++", product("°·", "C·. F·. K·. c·. f·. k·."))
+func (t exceptionTable) addMeasures() {
+	t.add(product("°·", "C·. F·. K·. c·. f·. k·."))
 	for hour := 1; hour <= 12; hour++ {
 		t.add(product(strconv.Itoa(hour), "·am ·pm ·a.m. ·p.m."))
 	}

@@ -1,10 +1,11 @@
 package words
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"lingmess/internal/text/lexicon"
 )
 
 const (
@@ -12,22 +13,22 @@ const (
 	closers     = `"'”’»)]}」』）*_`
 )
 
-// openers are words that tell, after an abbreviation, that its full stop also ended a sentence.
-var openers = strings.Fields("The This That These There He She It We They His Her Its Their But However In")
+// Sentences is [SentencesIn] for English.
+func Sentences(text string, words []Word) []int { return SentencesIn(lexicon.English(), text, words) }
 
-// Sentences returns the number of words in each sentence of text. Each is above 0, and they add up
+// SentencesIn returns the number of words in each sentence of text. Each is above 0, and they add up
 // to len(words). A sentence ends at a blank line, before a Markdown heading or list item, and after
 // closing punctuation unless a lower-case word or a comma follows.
-func Sentences(text string, words []Word) []int {
+func SentencesIn(language *lexicon.Lexicon, text string, words []Word) []int {
 	var lengths []int
 	first := 0
 	ended := false // the words so far end in a terminator, and perhaps closers
 	for i := 1; i < len(words); i++ {
 		previous, word := text[words[i-1].Start:words[i-1].End], text[words[i].Start:words[i].End]
 		gap := text[words[i-1].End:words[i].Start]
-		ended = consistsOf(previous, terminators) || ended && consistsOf(previous, closers)
-		abbreviated := strings.HasSuffix(previous, ".") && slices.Contains(openers, word)
-		if startsBlock(gap, word) || abbreviated || ended && startsSentence(gap, word) {
+		ended = consistsOf(previous, terminators) || ended && mayClose(language, previous)
+		abbreviated := strings.HasSuffix(previous, ".") && language.OpensSentence(word)
+		if startsBlock(gap, word) || abbreviated || ended && startsSentence(language, gap, word) {
 			lengths, first, ended = append(lengths, i-first), i, false
 		}
 	}
@@ -42,9 +43,14 @@ func startsBlock(gap, word string) bool {
 	return breaks > 1 || breaks == 1 && (word == "-" || consistsOf(word, "#•")) || strings.Contains(gap, "\u2029")
 }
 
-func startsSentence(gap, word string) bool {
-	// A straight quote closes only if it touches the word before; the others always do.
-	if consistsOf(word, closers) && (gap == "" || !consistsOf(word, `"'*_`)) {
+func mayClose(language *lexicon.Lexicon, word string) bool {
+	return consistsOf(word, closers) || language.Mark(word)&lexicon.Closes != 0
+}
+
+func startsSentence(language *lexicon.Lexicon, gap, word string) bool {
+	// A mark that may also open, as a straight quote does, closes only if it touches the word before; the others always do.
+	mayOpen := consistsOf(word, `"'*_`) || language.Mark(word)&lexicon.Opens != 0
+	if mayClose(language, word) && (gap == "" || !mayOpen) {
 		return false
 	}
 	first, _ := utf8.DecodeRuneInString(word)

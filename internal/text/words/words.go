@@ -1,24 +1,34 @@
-// Package words cuts English text into words and sentences, as byte ranges of the text.
+// Package words cuts text into words and sentences, as byte ranges of the text.
 //
 // The word rules are those of spaCy's English tokenizer, which the published models expect: between
 // spaces, peel off punctuation from both ends, stop at a known exception or a URL, then cut what is
-// left at inner punctuation. docs/text.md lists the few differences.
+// left at inner punctuation. docs/text.md lists the few differences. Another language has the same rules,
+// with the abbreviations, elisions and clitics of its lexicon in place of the English contractions.
 package words
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"lingmess/internal/text/lexicon"
 )
 
 // Word is the bytes text[Start:End].
 type Word struct{ Start, End int }
 
-// Split returns the words of text, in order, in linear time. Any bytes are accepted.
+// Split is [SplitIn] for English.
+func Split(text string) []Word { return SplitIn(lexicon.English(), text) }
+
+// SplitIn returns the words of text, in order, in linear time. Any bytes are accepted.
 // What lies between words is white space, control characters, terminal colour codes and invisible format characters.
-func Split(text string) []Word {
-	s := splitter{words: make([]Word, 0, len(text)/5)}
+func SplitIn(language *lexicon.Lexicon, text string) []Word {
+	s := splitter{lexicon: language, rules: &language.File().Rules, exceptions: emoticons(), words: make([]Word, 0, len(text)/5)}
+	if language.IsEnglish() {
+		s.exceptions = englishExceptions()
+	}
 	for at := 0; ; {
 		start := skip(text, at, isSeparator)
 		if start == len(text) {
@@ -63,6 +73,10 @@ func isSeparator(r rune) bool {
 
 // splitter cuts one chunk at a time. Its methods take ranges of the chunk's characters.
 type splitter struct {
+	lexicon    *lexicon.Lexicon
+	rules      *lexicon.Rules
+	exceptions exceptionTable
+
 	chunk
 	words    []Word
 	cuts     []int // where each of the chunk's words so far ends
@@ -91,7 +105,7 @@ func (s *splitter) splitChunk() {
 	from = 0
 	for i, to := range s.cuts {
 		// Peeling can take the full stop off an abbreviation that a later cut lays bare: "ex-Gov."
-		if i+1 < len(s.cuts) && s.cuts[i+1] == to+1 && s.chars[to] == '.' && len(exception(s.chars[from:to+1])) == 1 {
+		if i+1 < len(s.cuts) && s.cuts[i+1] == to+1 && s.chars[to] == '.' && len(s.exception(s.chars[from:to+1])) == 1 {
 			continue
 		}
 		s.words = append(s.words, Word{s.places[from].Start, s.places[to-1].End})
@@ -102,15 +116,15 @@ func (s *splitter) splitChunk() {
 // splitPiece peels a prefix and a suffix at a time, until neither is left or an exception is.
 func (s *splitter) splitPiece(from, to int) {
 	s.suffixes = s.suffixes[:0]
-	for from < to && exception(s.chars[from:to]) == nil {
-		prefix := prefixLength(s.chars[from:to])
-		suffix := suffixLength(s.chars[from+prefix : to])
+	for from < to && s.exception(s.chars[from:to]) == nil {
+		prefix := cmp.Or(prefixLength(s.chars[from:to]), s.ownPrefixLength(s.chars[from:to]))
+		suffix := cmp.Or(s.ownSuffixLength(s.chars[from+prefix:to]), suffixLength(s.chars[from+prefix:to]))
 		if prefix == 0 && suffix == 0 {
 			break
 		}
-		if prefix > 0 && exception(s.chars[from+prefix:to]) != nil {
+		if prefix > 0 && s.exception(s.chars[from+prefix:to]) != nil {
 			suffix = 0
-		} else if suffix > 0 && exception(s.chars[from:to-suffix]) != nil {
+		} else if suffix > 0 && s.exception(s.chars[from:to-suffix]) != nil {
 			prefix = 0
 		}
 		if prefix > 0 {
@@ -130,15 +144,29 @@ func (s *splitter) splitPiece(from, to int) {
 // splitCore cuts what peeling has left.
 func (s *splitter) splitCore(from, to int) {
 	core := s.chars[from:to]
-	if ends := exception(core); ends != nil {
+	if ends := s.exception(core); ends != nil {
 		for _, end := range ends {
 			s.cuts = append(s.cuts, from+end)
 		}
 		return
 	}
+	starts := s.cliticStarts(core)
+	if starts == nil {
+		s.splitInfixes(from, to)
+		return
+	}
+	s.splitInfixes(from, from+starts[0])
+	for _, end := range append(starts[1:], len(core)) {
+		s.cuts = append(s.cuts, from+end)
+	}
+}
+
+// splitInfixes cuts at inner punctuation.
+func (s *splitter) splitInfixes(from, to int) {
+	core := s.chars[from:to]
 	before, last := len(s.cuts), 0
 	for i := 1; i < len(core); i++ {
-		if n := infixLength(core, i); n > 0 {
+		if n := s.ownInfixLength(core, i); n > 0 {
 			if i > last {
 				s.cuts = append(s.cuts, from+i)
 			}

@@ -1,0 +1,39 @@
+package rewrite
+
+import (
+	"lingmess/internal/text/lexicon"
+	"lingmess/internal/text/mention"
+)
+
+// A Namer reads the entities of one text by the rules of its language. The methods are as the functions of those names.
+type Namer interface {
+	IsPronoun(mention string) bool
+	Label(mentions []Mention) (label string, ok bool)
+	Kinds(mentions []Mention) []string
+	NameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64
+	Plan(entities []Entity, opts Options) []Edit
+}
+
+// NewNamer returns English grammar for an English text. For any other, Plan annotates whatever its options say.
+func NewNamer(language *lexicon.Lexicon, text string) Namer {
+	if language.IsEnglish() {
+		return englishNamer{text, NewKinds(text)}
+	}
+	return &annotator{language: language, text: text}
+}
+
+type englishNamer struct {
+	text  string
+	kinds *Kinds
+}
+
+func (englishNamer) IsPronoun(written string) bool             { return mention.IsPronoun(written) }
+func (n englishNamer) Label(mentions []Mention) (string, bool) { return Label(n.text, mentions) }
+func (n englishNamer) Kinds(mentions []Mention) []string       { return n.kinds.Of(mentions) }
+func (n englishNamer) Plan(entities []Entity, opts Options) []Edit {
+	return Plan(n.text, entities, opts)
+}
+
+func (n englishNamer) NameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64 {
+	return NameConfidences(n.text, mentions, links, certain)
+}
