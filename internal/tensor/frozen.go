@@ -52,7 +52,13 @@ func (f *Frozen) PackInt8(layers ...*Linear) {
 
 func (f *Frozen) pack(l *Linear, int8s bool) {
 	var packed shim.Handle
-	checkTorch(instructions.Pack(&packed, l.Weight.handle(), l.Bias.handle(), int8s))
+	Check(Run(func(s *Scope) {
+		bias := l.Bias
+		if !bias.Defined() {
+			bias = s.Full(CPU, Float32, 0, l.Weight.Len())
+		}
+		checkTorch(instructions.Pack(&packed, l.Weight.handle(), bias.handle(), int8s))
+	}))
 	l.packed, f.packed = packed, append(f.packed, packed)
 }
 
