@@ -41,5 +41,32 @@ func (d Device) Gotch() gotch.Device {
 // GPUs counts the CUDA devices that libtorch sees.
 func GPUs() int { return int(libtch.AtcCudaDeviceCount()) }
 
+// UseDevice makes a GPU the current one of the scope's thread, for good, so it is for a [Worker]. Otherwise that is
+// GPU 0, on which CUDA would set up a context of some hundred megabytes for a thread that never computes there.
+func (s *Scope) UseDevice(device Device) {
+	if device != CPU {
+		checkTorch(shim.UseGPU(int(device)))
+	}
+}
+
+// TrimDevice gives back the GPU memory that libtorch keeps for reuse. For the CPU it does nothing: see [TrimMemory].
+func TrimDevice(device Device) {
+	if device != CPU {
+		_ = shim.TrimGPU(int(device)) // It fails only on a broken device, which the next operation reports.
+	}
+}
+
+// DisableCuDNNAttention switches off, for the whole process, the attention that libtorch prefers on recent GPUs.
+// It makes a new plan for each shape, and here hardly two batches have the same one.
+func DisableCuDNNAttention() { shim.DisableCuDNNAttention() }
+
+// WithoutKernels makes the CPU take the code paths of a GPU until restore is called. It is for tests, and nothing else
+// may be running.
+func WithoutKernels() (restore func()) {
+	was := instructions
+	instructions = shim.None
+	return func() { instructions = was }
+}
+
 // Version names libtorch.
 func Version() string { return shim.Version() }

@@ -1,0 +1,18 @@
+package shim
+
+// #include "gpu.h"
+import "C"
+
+// UseGPU sets the calling thread's current device.
+func UseGPU(index int) error { return take(C.shim_use_gpu(C.int(index))) }
+
+// TrimGPU empties libtorch's caches of GPU memory and of pinned memory.
+func TrimGPU(index int) error { return take(C.shim_trim_gpu(C.int(index))) }
+
+// Upload queues a copy of a CPU tensor to a GPU, and does not wait for it. host may be freed at once.
+func Upload(out *Handle, host Handle, index int) error {
+	return take(C.shim_upload(out, host, C.int(index)))
+}
+
+// DisableCuDNNAttention makes libtorch choose among its other attention kernels, in the whole process.
+func DisableCuDNNAttention() { C.shim_disable_cudnn_attention() }
