@@ -71,6 +71,9 @@ func (c *console) read(paths []string, options ...corpus.Option) iter.Seq2[*corp
 		paths = []string{"-"}
 	}
 	options = append(c.readOptions(), options...)
+	if len(paths) > 1 {
+		options = append(options, corpus.WithOtherFiles())
+	}
 	return func(yield func(*corpus.Document, error) bool) {
 		for _, path := range paths {
 			docs := corpus.Read(path, options...)

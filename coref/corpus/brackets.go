@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 )
@@ -59,62 +58,50 @@ func (b *bracketReader) clusters() ([][]Span, error) {
 	return clusters, unclosed
 }
 
+// A mention is ready to be written. Its closing bracket holds its entity's id, and its opening one any attributes too.
 type mention struct {
 	Span
-	entity int
+	opening, id string
 }
 
-// bracketable lists the mentions that brackets can express, outer ones first. Two mentions of one
-// entity that overlap without nesting would be read back as two others, so the later one is left out.
-func bracketable(clusters [][]Span, notes *tally) []mention {
-	var all []mention
-	for entity, cluster := range clusters {
-		for _, span := range cluster {
-			all = append(all, mention{span, entity})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b mention) int {
-		return cmp.Or(a.Span[0]-b.Span[0], b.Span[1]-a.Span[1])
-	})
+func outerFirst(a, b Span) int { return cmp.Or(a[0]-b[0], b[1]-a[1]) }
 
-	var kept []mention
-	openEnds := make([][]int, len(clusters)) // by entity, where its open mentions end, innermost last
-	for _, m := range all {
-		ends := openEnds[m.entity]
-		for len(ends) > 0 && ends[len(ends)-1] <= m.Span[0] {
+// bracketable lists the mentions of one entity that brackets can express. Two that overlap without nesting would be
+// read back as two others, so the later one is left out.
+//
+// CoNLL-U can say that one ends on the word where the next starts. CoNLL-2012 cannot: its reference scorer
+// takes a word's opening brackets before its closing ones, in whatever order they stand.
+func bracketable(cluster []Span, format Format, notes *tally) (kept []Span) {
+	var ends []int // of the open mentions, innermost last
+	for _, span := range slices.SortedFunc(slices.Values(cluster), outerFirst) {
+		for len(ends) > 0 && (ends[len(ends)-1] < span[0] || ends[len(ends)-1] == span[0] && format == CoNLLU) {
 			ends = ends[:len(ends)-1]
 		}
-		if len(ends) > 0 && ends[len(ends)-1] < m.Span[1] {
+		if len(ends) > 0 && ends[len(ends)-1] < span[1] {
 			notes.add("mentions left out, as they cross another of their entity", 1)
 		} else {
-			kept, ends = append(kept, m), append(ends, m.Span[1])
+			kept, ends = append(kept, span), append(ends, span[1])
 		}
-		openEnds[m.entity] = ends
 	}
 	return kept
 }
 
-// brackets returns the brackets of each word, for mentions in the order of bracketable. A bracket holds
-// what label returns: an entity's id when it closes a mention, and the id with any attributes when it opens one.
-func brackets(mentions []mention, words int, label func(mention) (opening, id string)) [][]string {
-	opens, singles, closes := make([][]string, words), make([][]string, words), make([][]string, words)
+// wordBrackets are those of one word: of the mentions that it starts, outer ones first, that it is the whole of,
+// and that it ends, inner ones first.
+type wordBrackets struct{ opens, singles, closes []string }
+
+func brackets(mentions []mention, words int) []wordBrackets {
+	slices.SortStableFunc(mentions, func(a, b mention) int { return outerFirst(a.Span, b.Span) })
+	all := make([]wordBrackets, words)
 	for _, m := range mentions {
-		opening, id := label(m)
-		if first, last := m.Span[0], m.Span[1]; first == last {
-			singles[first] = append(singles[first], fmt.Sprintf("(%s)", opening))
+		if first, last := &all[m.Span[0]], &all[m.Span[1]]; first == last {
+			first.singles = append(first.singles, "("+m.opening+")")
 		} else {
-			opens[first] = append(opens[first], "("+opening)
-			closes[last] = append(closes[last], id+")")
+			first.opens, last.closes = append(first.opens, "("+m.opening), append(last.closes, m.id+")")
 		}
 	}
-	all := make([][]string, words)
-	for i := range all {
-		slices.Reverse(closes[i])
-		if len(opens[i]) == 0 { // the order that CorefUD prescribes
-			all[i] = slices.Concat(singles[i], closes[i])
-		} else {
-			all[i] = slices.Concat(closes[i], opens[i], singles[i])
-		}
+	for _, word := range all {
+		slices.Reverse(word.closes)
 	}
 	return all
 }

@@ -14,12 +14,13 @@ var (
 	beginDocument = regexp.MustCompile(`^#\s*begin document\b\s*(.*?)\s*$`)
 	endDocument   = regexp.MustCompile(`^#\s*end document\b`)
 	documentName  = regexp.MustCompile(`^(?:\((.*)\)|(.*?))\s*;?\s*(?:;\s*part\s+(\d+))?$`)
-	conllLabels   = regexp.MustCompile(`^([-_]|(\|?(\(\d+\)?|\d+\)))+\|?)$`)
-	conllBracket  = regexp.MustCompile(`(\(?)(\d+)(\)?)`)
+	// GICoref puts a mark after some ids, as in "(1*)". SemEval-2010's "(1+2)" refers to two entities at once.
+	conllLabels  = regexp.MustCompile(`^([-_]|(\|?(\(\d+(\+\d+)+\)|\(\d+[*?!]*\)?|\d+[*?!]*\)))+\|?)$`)
+	conllBracket = regexp.MustCompile(`(\(?)([\d+]+)([*?!]*)(\)?)`)
 )
 
 // The columns of a row. OntoGUM's rows are narrow: a number, a word and its labels.
-// The reference scorer's own test cases have bare ones, which lack the number too.
+// GICoref and the reference scorer's own test cases have bare ones, which lack the number too.
 const (
 	bareColumns        = 2
 	narrowColumns      = 3
@@ -36,42 +37,72 @@ type conllReader struct {
 
 func (r *conllReader) document(notes *tally) (*Document, error) {
 	in := r.lines.in
-	b := conllBuilder{in: in, brackets: newBracketReader(in), source: &source{format: CoNLL}}
-	var begin numberedLine
+	b := conllBuilder{in: in, notes: notes, brackets: newBracketReader(in), source: &source{format: CoNLL, file: in.name, joined: in.joined}}
+	begin, err := r.begin(&b)
+	if err != nil {
+		return nil, err
+	}
 	for {
 		line, err := r.lines.next()
-		begins := beginDocument.MatchString(line.text)
-		switch {
-		case begin.number != 0 && (begins || errors.Is(err, io.EOF)):
+		switch begins := beginDocument.MatchString(line.text); {
+		case begins || errors.Is(err, io.EOF):
 			if begins {
 				r.lines.giveBack(line)
 			}
 			return nil, in.errorf(begin.number, `the document that begins here has no "#end document"`)
 		case err != nil:
-			if errors.Is(err, io.EOF) {
-				notes.add("comments after the last document not read", len(b.source.lines))
-			}
 			return nil, err
-		case begins:
-			begin = line
-		case begin.number == 0 && (!isComment(line.text) || endDocument.MatchString(line.text)):
-			return nil, in.errorf(line.number, `expected "#begin document"`)
-		case !isComment(line.text):
+		case endDocument.MatchString(line.text):
+			b.addComment(line)
+			return b.finish(begin)
+		case isComment(line.text) && !b.isBareRow(line.text):
+			b.addComment(line)
+		default:
 			if err := b.addRow(line); err != nil {
 				return nil, err
 			}
-			continue
-		}
-		b.source.lines = append(b.source.lines, sourceLine{text: line.text})
-		if endDocument.MatchString(line.text) {
-			return b.finish(begin)
 		}
 	}
+}
+
+// begin reads up to the line that begins a document, and returns it. It passes over stray lines, such as
+// WikiCoref's "null", but not over rows, which would be a lost document.
+func (r *conllReader) begin(b *conllBuilder) (numberedLine, error) {
+	firstStray := 0
+	for {
+		line, err := r.lines.next()
+		switch {
+		case errors.Is(err, io.EOF) && b.in.documents == 0 && firstStray > 0: // not this format at all
+			return line, b.in.errorf(firstStray, `expected "#begin document"`)
+		case err != nil:
+			if errors.Is(err, io.EOF) {
+				b.notes.add("comments after the last document not read", len(b.source.lines))
+			}
+			return line, err
+		case beginDocument.MatchString(line.text):
+			b.addComment(line)
+			return line, nil
+		case endDocument.MatchString(line.text), !isComment(line.text) && looksLikeRow(line.text):
+			return line, b.in.errorf(line.number, `expected "#begin document"`)
+		case isComment(line.text):
+			b.addComment(line)
+		default:
+			firstStray = cmp.Or(firstStray, line.number)
+			b.notes.add("stray lines between documents not read", 1)
+		}
+	}
+}
+
+func looksLikeRow(line string) bool {
+	columns, _ := splitRow(line)
+	last := columns[len(columns)-1]
+	return len(columns) >= minWideColumns && isNumber(columns[2]) || len(columns) >= bareColumns && conllLabels.MatchString(last)
 }
 
 // A conllBuilder gathers the rows of one document.
 type conllBuilder struct {
 	in       *input
+	notes    *tally
 	brackets *bracketReader
 	source   *source
 	narrow   int // the number of columns, if the rows are narrow or bare
@@ -83,6 +114,17 @@ type conllBuilder struct {
 type rowPosition struct {
 	line, number int // in the file, and as the row's own column has it
 	linesBefore  int // how many lines of the document that are not blank come before it
+}
+
+func (b *conllBuilder) addComment(line numberedLine) {
+	b.source.lines = append(b.source.lines, sourceLine{text: line.text})
+}
+
+// isBareRow reports whether line is a word and its labels. Such a word may be a hashtag, and look like a comment.
+func (b *conllBuilder) isBareRow(line string) bool {
+	columns := strings.Fields(line)
+	return (b.narrow == bareColumns || len(b.words) == 0 && strings.Contains(line, "\t")) &&
+		len(columns) == bareColumns && conllLabels.MatchString(columns[1])
 }
 
 func (b *conllBuilder) addRow(line numberedLine) error {
@@ -112,10 +154,18 @@ func (b *conllBuilder) addRow(line numberedLine) error {
 	if len(columns) >= columnsWithSpeaker {
 		speaker = columns[speakerColumn]
 	}
-	b.words, b.speakers = append(b.words, columns[wordColumn]), append(b.speakers, speaker)
+	b.words, b.speakers = append(b.words, unescaped(columns[wordColumn])), append(b.speakers, speaker)
 	b.rows = append(b.rows, rowPosition{line: line.number, number: number, linesBefore: len(b.source.lines)})
 	b.source.lines = append(b.source.lines, sourceLine{text: line.text[:labelsAt], labels: labels, kind: wordLine})
 	return b.addLabels(labels, word, line.number)
+}
+
+// unescaped undoes the slash with which OntoNotes' transcripts end a sentence.
+func unescaped(word string) string {
+	if word == "/." || word == "/?" {
+		return word[1:]
+	}
+	return word
 }
 
 func (b *conllBuilder) addLabels(labels string, word, line int) error {
@@ -123,7 +173,14 @@ func (b *conllBuilder) addLabels(labels string, word, line int) error {
 		return b.in.errorf(line, `expected coreference such as "(1", "1)", "(1)" or "-" in the last column, found %.40q`, labels)
 	}
 	for _, bracket := range conllBracket.FindAllStringSubmatch(labels, -1) {
-		opens, id, closes := bracket[1] != "", bracket[2], bracket[3] != ""
+		opens, id, closes := bracket[1] != "", bracket[2], bracket[4] != ""
+		if strings.Contains(id, "+") { // the reference scorer discards these too
+			b.notes.add("mentions of several entities at once not read", 1)
+			continue
+		}
+		if bracket[3] != "" {
+			b.notes.add("marks after an entity's id, such as *, not read", 1)
+		}
 		if opens {
 			b.brackets.opening(id, word, line)
 		}
@@ -157,7 +214,7 @@ func splitRow(row string) (columns []string, lastAt int) {
 	last := columns[len(columns)-1]
 	lacksLabels := len(columns) == narrowColumns-1 && isNumber(columns[0]) && !strings.ContainsAny(last, "()") ||
 		len(columns) == minWideColumns-1 ||
-		len(columns) >= columnsWithSpeaker && last == "_" || strings.Contains(last, "*")
+		len(columns) >= columnsWithSpeaker && last == "_" || strings.Contains(last, "*") && !conllLabels.MatchString(last)
 	if tab := strings.IndexByte(row[len(trimmed):], '\t'); tab >= 0 && lacksLabels {
 		return append(columns, ""), len(trimmed) + tab + 1
 	}

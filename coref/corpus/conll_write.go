@@ -15,7 +15,7 @@ import (
 var keyWithPart = regexp.MustCompile(`^(.+)_(0|[1-9]\d{0,2})$`)
 
 // formatCoNLL writes doc into the lines that were kept of it, if there are any.
-func formatCoNLL(doc *Document, kept *source, notes *tally) string {
+func formatCoNLL(doc *Document, kept *source, joined bool, notes *tally) string {
 	if doc.Clusters == nil {
 		notes.add(unlabelledNote, 1)
 	}
@@ -24,25 +24,32 @@ func formatCoNLL(doc *Document, kept *source, notes *tally) string {
 	var ends []bool
 	if kept != nil {
 		lines, ends = kept.lines, sentenceEnds(kept.read.Sentences, len(doc.Tokens))
+		if joined {
+			lines = withName(lines, doc.Key, notes)
+		}
 	} else {
 		ends = writtenSentenceEnds(doc)
 		lines = conllLines(doc, ends, notes)
 	}
 
-	var labels [][]string
+	var labels []wordBrackets
 	none := noLabel(lines)
 	if relabel {
-		labels = brackets(bracketable(doc.Clusters, notes), len(doc.Tokens), func(m mention) (opening, id string) {
-			id = strconv.Itoa(m.entity)
-			return id, id
-		})
+		var mentions []mention
+		for entity, cluster := range doc.Clusters {
+			for _, span := range bracketable(cluster, CoNLL, notes) {
+				mentions = append(mentions, mention{span, strconv.Itoa(entity), strconv.Itoa(entity)})
+			}
+		}
+		labels = brackets(mentions, len(doc.Tokens))
 	}
 	var out strings.Builder
 	word := 0
 	for _, line := range lines {
 		if line.kind == wordLine {
 			if relabel {
-				line.labels = cmp.Or(strings.Join(labels[word], "|"), none)
+				b := labels[word] // The reference scorer numbers the entities of one-word mentions first.
+				line.labels = cmp.Or(strings.Join(slices.Concat(b.singles, b.closes, b.opens), "|"), none)
 			}
 			if ends[word] {
 				line.labels += "\n"
@@ -63,13 +70,29 @@ func noLabel(lines []sourceLine) string {
 	return lines[i].labels
 }
 
-// conllLines lays doc out in the twelve columns of OntoNotes.
-func conllLines(doc *Document, ends []bool, notes *tally) []sourceLine {
-	name, part, paddedPart := cell(doc.Key, " ", "keys", notes), "0", "0"
+// beginLine returns the line that starts a document, and the name and the part in it.
+func beginLine(key string, notes *tally) (line sourceLine, name, part string) {
+	name, part, paddedPart := cell(key, " ", "keys", notes), "0", "0"
 	if match := keyWithPart.FindStringSubmatch(name); match != nil {
 		name, part, paddedPart = match[1], match[2], fmt.Sprintf("%03s", match[2])
 	}
-	lines := []sourceLine{{text: fmt.Sprintf("#begin document (%s); part %s", name, paddedPart)}}
+	return sourceLine{text: fmt.Sprintf("#begin document (%s); part %s", name, paddedPart)}, name, part
+}
+
+// withName names a document that has no name, as the reference scorer tells documents apart by nothing else.
+func withName(lines []sourceLine, key string, notes *tally) []sourceLine {
+	begin := slices.IndexFunc(lines, func(l sourceLine) bool { return beginDocument.MatchString(l.text) })
+	if conllKey(lines[begin].text) == "" {
+		lines = slices.Clone(lines)
+		lines[begin], _, _ = beginLine(key, notes)
+	}
+	return lines
+}
+
+// conllLines lays doc out in the twelve columns of OntoNotes.
+func conllLines(doc *Document, ends []bool, notes *tally) []sourceLine {
+	begin, name, part := beginLine(doc.Key, notes)
+	lines := []sourceLine{begin}
 
 	name = strings.NewReplacer(" ", "_", "#", "_", textfile.BOM, "_").Replace(name) // so that no row reads as a comment
 	number := 0
@@ -77,6 +100,9 @@ func conllLines(doc *Document, ends []bool, notes *tally) []sourceLine {
 		speaker := unknownSpeaker
 		if doc.Speakers != nil && doc.Speakers[i] != "" {
 			speaker = cell(doc.Speakers[i], "_", "speakers' names", notes)
+		}
+		if unescaped(word) != word {
+			notes.add(`words "/." and "/?" that read back without their slash`, 1)
 		}
 		row := fmt.Sprintf("%s\t%s\t%d\t%s\t-\t*\t-\t-\t-\t%s\t*\t", name, part, number, cell(word, "_", "words", notes), speaker)
 		lines = append(lines, sourceLine{text: row, labels: "-", kind: wordLine})

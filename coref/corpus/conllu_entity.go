@@ -27,22 +27,41 @@ func (l entityLayout) id(content string) string {
 	return values[min(l.idIndex(), len(values)-1)]
 }
 
+// values returns the attributes in the content of an opening bracket by name, without the id and those that are empty.
+func (l entityLayout) values(content string) map[string]string {
+	names, values := cmp.Or(l, corefUDLayout).attributes(), map[string]string{}
+	for i, value := range strings.SplitN(content, "-", len(names)) {
+		if i != l.idIndex() && value != "" {
+			values[names[i]] = value
+		}
+	}
+	return values
+}
+
 // head returns the head that the content of an opening bracket declares, or 0.
 func (l entityLayout) head(content string) int {
-	values, i := strings.Split(content, "-"), slices.Index(cmp.Or(l, corefUDLayout).attributes(), "head")
-	if i < 0 || i >= len(values) {
-		return 0
-	}
-	head, _ := strconv.Atoi(values[i]) // what is no number declares nothing
+	head, _ := strconv.Atoi(l.values(content)["head"]) // what is no number declares nothing
 	return head
 }
 
+// lacks counts the values that l has no place for.
+func (l entityLayout) lacks(values map[string]string) (count int) {
+	for name := range values {
+		if !slices.Contains(l.attributes(), name) {
+			count++
+		}
+	}
+	return count
+}
+
 // opening returns the content of an opening bracket. The head is counted from 1 within the mention.
-func (l entityLayout) opening(id string, head int) string {
+func (l entityLayout) opening(id string, head int, others map[string]string) string {
 	names := l.attributes()
 	values := make([]string, len(names))
-	if i := slices.Index(names, "head"); i >= 0 {
-		values[i] = strconv.Itoa(head)
+	for i, name := range names {
+		if values[i] = others[name]; name == "head" {
+			values[i] = strconv.Itoa(head)
+		}
 	}
 	values[l.idIndex()] = id
 	return strings.TrimRight(strings.Join(values, "-"), "-")

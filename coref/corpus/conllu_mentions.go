@@ -39,15 +39,15 @@ func newMentionReader() *mentionReader {
 	}
 }
 
-// opening starts a mention, or a part of one, at a node. Its head is 0 if the bracket declares none.
-func (r *mentionReader) opening(id string, node, head int) {
+// opening starts a mention, or a part of one, at a node. Its head is 0 if the content of the bracket declares none.
+func (r *mentionReader) opening(id, content string, node, head int) {
 	this := nextPart{id, 1, 1}
 	if match := partOfMention.FindStringSubmatch(id); match != nil {
 		this.entity = match[1]
 		this.part, _ = strconv.Atoi(match[2]) // nine digits at most
 		this.total, _ = strconv.Atoi(match[3])
 	}
-	m := &partialMention{total: this.total}
+	m := &partialMention{nodeMention{entity: this.entity, opening: content}, this.total}
 	if stack := r.awaiting[this]; len(stack) > 0 {
 		m, r.awaiting[this] = stack[len(stack)-1], stack[:len(stack)-1]
 	} else {

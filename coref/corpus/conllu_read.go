@@ -22,12 +22,13 @@ var (
 
 // The columns of a row.
 const (
-	idColumn      = 0
-	formColumn    = 1
-	headColumn    = 6
-	depsColumn    = 8
-	miscColumn    = 9
-	conlluColumns = 10
+	idColumn       = 0
+	formColumn     = 1
+	headColumn     = 6
+	relationColumn = 7
+	depsColumn     = 8
+	miscColumn     = 9
+	conlluColumns  = 10
 )
 
 // A conlluReader reads CoNLL-U. A document runs from one "# newdoc" to the next.
@@ -40,7 +41,7 @@ func (r *conlluReader) document(notes *tally) (*Document, error) {
 	in := r.lines.in
 	b := conlluBuilder{
 		in: in, notes: notes, brackets: newBracketReader(in), mentions: newMentionReader(),
-		doc: &Document{Tokens: []string{}}, source: &source{format: CoNLLU, file: in.name, layout: r.layout, syntax: &syntax{}},
+		doc: &Document{Tokens: []string{}}, source: &source{format: CoNLLU, file: in.name, joined: in.joined, layout: r.layout, syntax: &syntax{}},
 	}
 	defer func() { r.layout = b.source.layout }()
 
@@ -175,7 +176,7 @@ func (b *conlluBuilder) addBrackets(labels string, words Span, line int) error {
 		opens, id, closes := bracket[1] != "", b.source.layout.id(bracket[2]), bracket[3] != ""
 		if opens {
 			b.brackets.opening(id, words[0], line)
-			b.mentions.opening(id, node, b.source.layout.head(bracket[2]))
+			b.mentions.opening(id, bracket[2], node, b.source.layout.head(bracket[2]))
 		}
 		if !closes {
 			continue

@@ -25,6 +25,8 @@ type tree struct {
 type nodeMention struct {
 	parts []Span // of nodes, in order
 	head  int    // counted from 1 over the nodes of all parts, or 0 if none is declared
+
+	entity, opening string // its entity's id and the content of its first bracket, if it was read
 }
 
 func (m nodeMention) nodes() (all []int) {
@@ -66,10 +68,7 @@ func (s *syntax) mention(given nodeMention) Mention {
 			m.Words = append(m.Words, Span{n.word, n.word})
 		}
 	}
-	head := given.head
-	if head < 1 || head > len(nodes) {
-		head = s.head(nodes)
-	}
+	head := s.head(nodes, given.head)
 	if head == 0 {
 		return m
 	}
@@ -82,9 +81,15 @@ func (s *syntax) mention(given nodeMention) Mention {
 	return m
 }
 
-// head counts from 1 to the head among a mention's nodes, or returns 0 if it takes a tree and there is none.
-// Of the words that depend on none in the mention, it is the one above all the others, or else the first.
-func (s *syntax) head(nodes []int) int {
+// writtenHead is the head to declare for m. CorefUD wants one even where it is unknown, and takes the first node.
+func (s *syntax) writtenHead(m nodeMention) int { return max(1, s.head(m.nodes(), m.head)) }
+
+// head counts from 1 to the head among a mention's nodes, or returns 0 if that takes a tree and there is none.
+// Unless one is declared, it is among the words that depend on none in the mention: the one above the others, or else the first.
+func (s *syntax) head(nodes []int, declared int) int {
+	if declared >= 1 && declared <= len(nodes) {
+		return declared
+	}
 	var tops []int
 	for _, index := range nodes {
 		if _, inside := slices.BinarySearch(nodes, s.parent(index)); !inside && s.nodes[index].empty == nil {

@@ -9,24 +9,32 @@ import (
 
 // A conlluWriter holds what CorefUD requires to be the same, or unique, throughout a file.
 type conlluWriter struct {
-	started   bool
-	layout    entityLayout      // set by the first labelled document
-	entities  int               // the ids e1 to this one are taken
-	keptIDs   map[string]string // the file that each id came from that was written as it was read
-	sentences int
+	started     bool
+	layout      entityLayout      // set by the first labelled document
+	entities    int               // the ids e1 to this one are taken
+	keptIDs     map[string]string // the file that each id came from that was written as it was read
+	sentences   int               // how many have been given a number for an id
+	sentenceIDs map[string]string // the file that each came from, or "" for those numbers
+	renamed     int               // how many sentence ids have been tried in the place of one that was taken
+	enhanced    bool              // whether the first document has enhanced dependencies
 }
 
 // format writes doc into the lines that were kept of it, if there are any.
-func (w *conlluWriter) format(doc *Document, kept *source, notes *tally) string {
-	relabel := kept == nil || !kept.hasLabelsOf(doc) || !w.admit(kept)
+func (w *conlluWriter) format(doc *Document, kept *source, joined bool, notes *tally) string {
+	replace := kept == nil || !kept.hasLabelsOf(doc)
+	rename := !replace && !w.admit(kept)
 	var lines []sourceLine
+	var nodes *syntax
+	file := ""
 	if kept == nil {
-		lines = w.lines(doc, notes)
+		lines, nodes = w.lines(doc, notes)
 	} else {
-		lines = slices.Clone(kept.lines)
+		lines, nodes, file = slices.Clone(kept.lines), kept.syntax, kept.file
 	}
+	w.separateSentenceIDs(lines, file, notes)
+	w.matchEnhancedDependencies(lines, joined || kept == nil, notes)
 
-	declare := doc.Clusters != nil && (relabel || w.layout == "")
+	declare := doc.Clusters != nil && (replace || rename || w.layout == "")
 	if doc.Clusters == nil && w.layout != "" {
 		notes.add(unlabelledNote, 1)
 	}
@@ -36,10 +44,12 @@ func (w *conlluWriter) format(doc *Document, kept *source, notes *tally) string 
 	if declare {
 		w.layout = cmp.Or(w.layout, corefUDLayout)
 	}
-	if relabel {
-		w.relabel(lines, doc, kept, notes)
+	if replace {
+		w.replaceLabels(lines, nodes, doc.Clusters, notes)
+	} else if rename {
+		w.renameLabels(lines, kept, notes)
 	}
-	lines = w.withHeader(lines, doc.Key, declare, notes)
+	lines = w.withHeader(lines, doc.Key, declare, joined, notes)
 	w.started = true
 
 	var out strings.Builder
@@ -76,13 +86,16 @@ func (w *conlluWriter) admit(kept *source) bool {
 }
 
 // withHeader adds the comments that start a document and declare its layout, where they are needed and missing.
-func (w *conlluWriter) withHeader(lines []sourceLine, key string, declare bool, notes *tally) []sourceLine {
+func (w *conlluWriter) withHeader(lines []sourceLine, key string, declare, joined bool, notes *tally) []sourceLine {
 	find := func(matches func(string) bool) int {
 		return slices.IndexFunc(lines, func(l sourceLine) bool { return matches(l.text) })
 	}
 	declared := find(layoutComment.MatchString) >= 0
-	if find(newdocComment.MatchString) < 0 && (w.started || declare && !declared) {
+	switch start := find(newdocComment.MatchString); {
+	case start < 0 && (joined || w.started || declare && !declared):
 		lines = slices.Insert(lines, 0, newdocLine(key, notes))
+	case start >= 0 && joined && newdocComment.FindStringSubmatch(lines[start].text)[1] == "":
+		lines[start] = newdocLine(key, notes)
 	}
 	if !declare {
 		return lines
@@ -99,43 +112,6 @@ func (w *conlluWriter) withHeader(lines []sourceLine, key string, declare bool, 
 	return lines
 }
 
-// relabel replaces the Entity attributes in lines with the clusters of doc.
-func (w *conlluWriter) relabel(lines []sourceLine, doc *Document, kept *source, notes *tally) {
-	var words []wordRow
-	sentence := 0
-	for i, line := range lines {
-		switch {
-		case line.text == "":
-			sentence++
-		case line.kind == wordLine:
-			words = append(words, wordRow{line: i, sentence: sentence})
-		}
-		if line.labels != "" {
-			lines[i].labels = withoutEntities(line.labels, notes)
-		}
-	}
-
-	mentions := bracketable(doc.Clusters, notes)
-	within := slices.DeleteFunc(mentions, func(m mention) bool { return words[m.Span[0]].sentence != words[m.Span[1]].sentence })
-	notes.add("mentions left out, as they cross the end of a sentence", len(mentions)-len(within))
-
-	ids := w.newIDs(len(doc.Clusters))
-	labels := brackets(within, len(words), func(m mention) (opening, id string) {
-		head := 1
-		if kept != nil {
-			head = max(1, kept.syntax.head(kept.syntax.mentionOf(m.Span).nodes()))
-		}
-		return w.layout.opening(ids[m.entity], head), ids[m.entity]
-	})
-	for i, word := range words {
-		if len(labels[i]) > 0 {
-			lines[word.line].labels = withAttribute(lines[word.line].labels, "Entity="+strings.Join(labels[i], ""))
-		}
-	}
-}
-
-type wordRow struct{ line, sentence int }
-
 func (w *conlluWriter) newIDs(n int) []string {
 	ids := make([]string, 0, n)
 	for len(ids) < n {
@@ -150,32 +126,4 @@ func (w *conlluWriter) newIDs(n int) []string {
 		}
 	}
 	return ids
-}
-
-// withoutEntities removes the old labels from a MISC column, and the links that refer to them.
-func withoutEntities(misc string, notes *tally) string {
-	attributes := slices.DeleteFunc(strings.Split(misc, "|"), func(attribute string) bool {
-		name, value, _ := strings.Cut(attribute, "=")
-		if isEntityLink(name) {
-			notes.add("bridging and split-antecedent links removed with the labels that they refer to", 1+strings.Count(value, ","))
-		}
-		if name == "Entity" {
-			notes.add("mentions of the input replaced, with their attributes", strings.Count(value, "("))
-		}
-		return name == "Entity" || isEntityLink(name)
-	})
-	return cmp.Or(strings.Join(attributes, "|"), "_")
-}
-
-// withAttribute adds to a MISC column, keeping the alphabetical order that is usual there.
-func withAttribute(misc, attribute string) string {
-	if misc == "_" {
-		return attribute
-	}
-	attributes := strings.Split(misc, "|")
-	at := slices.IndexFunc(attributes, func(other string) bool { return other > attribute })
-	if at < 0 {
-		at = len(attributes)
-	}
-	return strings.Join(slices.Insert(attributes, at, attribute), "|")
 }

@@ -11,6 +11,7 @@
 // Every error names its file and line. What a [Document] or a format cannot hold is counted and passed to the
 // function given to [WithNotes].
 //
-// Words are counted from 0 over the whole document, and a [Span] includes its last word.
+// Words are counted from 0 over the whole document, and a [Span] includes its last word. CorefUD also has mentions
+// that no span can hold, which [Document.Entities] gives.
 // docs/formats.md describes each format.
 package corpus

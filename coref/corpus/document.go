@@ -42,7 +42,8 @@ type Document struct {
 	// Speakers holds a name for each word, "" where it is unknown, or is nil if no word has one.
 	Speakers []string
 	// Clusters holds the mentions of each entity. It is nil if the input has no labels,
-	// and empty but not nil if it is labelled as having no entities.
+	// and empty but not nil if it is labelled as having no entities. Zero mentions and discontinuous ones
+	// are not among them: see [Document.Entities].
 	Clusters [][]Span
 	// Fields holds the other fields of a JSON line, or the other cells of a row as JSON strings.
 	// They are written out again, and take the place of Turns, Known and Mentions if they hold those.

@@ -55,7 +55,7 @@ func ExampleWriter() {
 	// #begin document (a); part 0
 	// a	0	0	Ann	-	*	-	-	-	-	*	(0)
 	// a	0	1	lost	-	*	-	-	-	-	*	-
-	// a	0	2	her	-	*	-	-	-	-	*	(1|(0)
+	// a	0	2	her	-	*	-	-	-	-	*	(0)|(1
 	// a	0	3	key	-	*	-	-	-	-	*	1)
 	//
 	// #end document

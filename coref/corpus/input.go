@@ -15,6 +15,7 @@ import (
 type input struct {
 	r         *bufio.Reader
 	name      string
+	joined    bool   // whether the file is one of several
 	line      int    // of the next byte, from 1
 	documents int    // how many have been read, bad ones included
 	afterCR   bool   // whether a line feed now would be the second half of a CRLF

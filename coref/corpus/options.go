@@ -30,6 +30,13 @@ func WithFilter(keep func(path string) bool) Option {
 	return func(o *options) { o.keep = keep }
 }
 
+// WithOtherFiles says that the input will be written together with other files, as the files of a folder are taken to be.
+// A CoNLL-2012 or CoNLL-U document without a name is then written with its key for one. A [Writer] sees to that
+// by itself only from the second file on.
+func WithOtherFiles() Option {
+	return func(o *options) { o.joined = true }
+}
+
 // ErrTextField marks the error of an input whose text is in no known field or column. That error lists those it has.
 var ErrTextField = errors.New("the field that holds the text is not known")
 
@@ -38,6 +45,7 @@ type options struct {
 	keep      func(path string) bool
 	kind      Kind
 	textField string // "" unless one was named
+	joined    bool
 }
 
 func newOptions(opts []Option) options {

@@ -27,7 +27,7 @@ func randomDocument(rng *rand.Rand, key string) *corpus.Document {
 		for range rng.IntN(6) {
 			a, b := first+rng.IntN(n), first+rng.IntN(n)
 			span, cluster := corpus.Span{min(a, b), max(a, b)}, &doc.Clusters[rng.IntN(len(doc.Clusters))]
-			crosses := func(a, b corpus.Span) bool { return a[0] < b[0] && b[0] < a[1] && a[1] < b[1] }
+			crosses := func(a, b corpus.Span) bool { return a[0] < b[0] && b[0] <= a[1] && a[1] < b[1] }
 			if !slices.ContainsFunc(*cluster, func(other corpus.Span) bool { return crosses(span, other) || crosses(other, span) }) {
 				*cluster = append(*cluster, span)
 			}

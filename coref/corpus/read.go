@@ -27,6 +27,9 @@ func Read(path string, opts ...Option) iter.Seq2[*Document, error] {
 			if err != nil {
 				return yield(nil, err)
 			}
+			if file != path {
+				return readFile(file, append(slices.Clip(opts), WithOtherFiles()), yield)
+			}
 			return readFile(file, opts, yield)
 		})
 		if more && files == 0 {
@@ -62,7 +65,7 @@ func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, err
 			yield(nil, fmt.Errorf("%s: %w", name, err))
 			return
 		}
-		in := &input{r: decoded, name: name, line: 1}
+		in := &input{r: decoded, name: name, joined: o.joined, line: 1}
 		if layout.kind == KindText {
 			yield(readWhole(in, layout))
 			return

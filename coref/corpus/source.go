@@ -9,12 +9,13 @@ import (
 // A source is a document as the lines of a column format, into which other labels can be written.
 type source struct {
 	format Format
+	file   string
+	joined bool // whether the file is one of several
 	lines  []sourceLine
 	read   Document // a copy of what the lines said, to tell whether they still hold
 	given  [][]Span // the very slice of clusters that the document was given
 
 	// Only in CoNLL-U.
-	file           string
 	layout         entityLayout // "" if the file has declared none
 	entityIDs      []string
 	syntax         *syntax

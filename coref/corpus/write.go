@@ -25,6 +25,7 @@ type Writer struct {
 	format  Format
 	options options
 	conllu  conlluWriter
+	first   *string // the file that the first document came from, if its lines were kept, or else ""
 }
 
 // NewWriter returns a Writer that writes to w.
@@ -81,7 +82,19 @@ func (w *Writer) render(doc *Document, notes *tally) (string, error) {
 	}
 	notes.add("other JSON fields left out", len(givenFields(doc)))
 	if w.format == CoNLL {
-		return printable(formatCoNLL(doc, kept, notes), notes), nil
+		return printable(formatCoNLL(doc, kept, w.joins(kept), notes), notes), nil
 	}
-	return printable(w.conllu.format(doc, kept, notes), notes), nil
+	return printable(w.conllu.format(doc, kept, w.joins(kept), notes), notes), nil
+}
+
+// joins reports whether kept is known to be written together with the documents of other files.
+func (w *Writer) joins(kept *source) bool {
+	file := ""
+	if kept != nil {
+		file = kept.file
+	}
+	if w.first == nil {
+		w.first = &file
+	}
+	return kept != nil && (kept.joined || file != *w.first)
 }

@@ -99,7 +99,7 @@ func TestEntityIDsAreUniqueInAFile(t *testing.T) {
 		docs = append(docs, more...)
 	}
 	text, _ := write(t, corpus.CoNLLU, docs...)
-	for id, mentions := range map[string]int{"(e1-": 2, "(e2-": 2, "(e3-": 1, "(e4-": 1, "(e5-": 2, "(e6-": 2} {
+	for id, mentions := range map[string]int{"(e1-": 2, "(e2-": 2, "(e3-": 2, "(e3[": 2, "(e4-": 1, "(e5-": 2, "(e6-": 2} {
 		assert.Equal(t, mentions, strings.Count(text, id), id)
 	}
 }

@@ -51,8 +51,8 @@ func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
 }
 
 // Pair returns the response to each document of the key, or nil where it has none, and a report without scores.
-// Documents are paired by their keys. A key matches itself with "_0"
-// added, which is how the first part of a CoNLL-2012 document is named.
+// Documents are paired by their keys. A key matches itself with "_0" added, which is how the first part of
+// a CoNLL-2012 document is named.
 //
 // Some files name no documents. So if no keys match, documents are paired in order, provided that each side has
 // just one, or that both have the same words throughout.
