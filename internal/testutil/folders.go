@@ -32,6 +32,21 @@ func Encoder(tb testing.TB) string {
 	return EditedGolden(tb, func(config map[string]any) { delete(config, "coref_head") })
 }
 
+// TinyEncoders name the encoders with random weights that `make golden-encoders` has transformers save.
+var TinyEncoders = []string{"xlm-roberta", "modernbert", "deberta-v3"}
+
+// TinyEncoder copies one of them, and gives it the golden model's tokenizer. Its folder "expected" holds, as weights,
+// the "hidden" states for some "ids" in "segments", and each weight's "gradient." for the sum of hidden × "probe".
+func TinyEncoder(tb testing.TB, name string) string {
+	tb.Helper()
+	dir := tb.TempDir()
+	require.NoError(tb, os.CopyFS(dir, os.DirFS(filepath.Join(Golden(), "..", "encoders", name))))
+	tokenizer, err := os.ReadFile(filepath.Join(Golden(), "tokenizer.json"))
+	require.NoError(tb, err)
+	require.NoError(tb, os.WriteFile(filepath.Join(dir, "tokenizer.json"), tokenizer, 0o600))
+	return dir
+}
+
 // Sample is the labelled sample that the training example uses.
 func Sample() string {
 	return filepath.Join(Golden(), "..", "..", "..", "..", "examples", "train", "sample.jsonl")

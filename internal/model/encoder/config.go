@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"lingmess/internal/tensor"
 )
 
 // Config is what an encoder needs of a Hugging Face config.json.
@@ -28,19 +30,30 @@ type Config struct {
 	// transformers calls it base_model_prefix.
 	Prefix string `json:"-"`
 
-	firstPosition int   // the position of a segment's first subword
-	radius        []int // of each layer's sliding window; nil for full attention
 	names         layerNames
-	ownEps        float64 // if set, the encoder's ε; LayerNormEps is then the head's alone
+	ownEps        float64   // if set, the encoder's ε; LayerNormEps is then the head's alone
+	firstPosition int       // the position of a segment's first subword
+	radius        []int     // of each layer's sliding window, or 0 where it has none; nil if no layer has one
+	rotaryBase    []float64 // of each of ModernBERT's layers
+	buckets       buckets   // of DeBERTa's distances
+	relativeOnly  bool      // the embeddings have no positions
 }
 
-// architectures complete a Config with what is particular to each model_type.
-var architectures = map[string]func(config *Config, raw []byte) error{
-	"bert":        configureBERT,
-	"distilbert":  configureDistilBERT,
-	"longformer":  configureLongformer,
-	"roberta":     configureRoBERTa,
-	"xlm-roberta": configureXLMRoBERTa,
+// maxLayers bounds what a config.json can make us allocate.
+const maxLayers = 1024
+
+// architectures say what is particular to each model_type.
+var architectures = map[string]struct {
+	configure func(config *Config, raw []byte) error // completes a Config
+	build     func(p tensor.Params, c Config) *Encoder
+}{
+	"bert":        {configureBERT, newBERT},
+	"deberta-v2":  {configureDeBERTa, newDeBERTa},
+	"distilbert":  {configureDistilBERT, newBERT},
+	"longformer":  {configureLongformer, newBERT},
+	"modernbert":  {configureModernBERT, newModernBERT},
+	"roberta":     {configureRoBERTa, newBERT},
+	"xlm-roberta": {configureXLMRoBERTa, newBERT},
 }
 
 // ParseConfig reads and checks the encoder's part of config.json.
@@ -49,16 +62,27 @@ func ParseConfig(raw []byte) (Config, error) {
 	if err := json.Unmarshal(raw, &config); err != nil {
 		return Config{}, err
 	}
-	configure, ok := architectures[config.ModelType]
+	architecture, ok := architectures[config.ModelType]
 	if !ok {
 		return Config{}, fmt.Errorf("model_type %q is not supported; these are: %s",
 			config.ModelType, strings.Join(slices.Sorted(maps.Keys(architectures)), ", "))
 	}
+	if config.Layers > maxLayers {
+		return Config{}, fmt.Errorf("num_hidden_layers is %d; it can be at most %d", config.Layers, maxLayers)
+	}
 	config.Prefix = config.ModelType
-	if err := configure(&config, raw); err != nil {
+	if err := architecture.configure(&config, raw); err != nil {
 		return Config{}, err
 	}
 	return config, config.check()
+}
+
+// setActivation is for an encoder that names its activation under another key than hidden_act, which is then the head's.
+// Whichever of the two is not GELU is left for check to refuse.
+func (c *Config) setActivation(name string) {
+	if c.Activation == "gelu" {
+		c.Activation = name
+	}
 }
 
 func (c Config) check() error {
@@ -90,11 +114,14 @@ func (c Config) MaxSegment() int { return c.Positions - c.firstPosition }
 
 // LayerOf returns the layer that a parameter belongs to, from 0, or −1 for one of the embeddings.
 func (c Config) LayerOf(parameter string) (layer int) {
+	if strings.HasPrefix(parameter, modernBERTFinalNorm+".") {
+		return c.Layers - 1
+	}
 	if _, err := fmt.Sscanf(parameter, c.names.layers+".%d", &layer); err != nil {
 		return -1
 	}
 	return layer
 }
 
-// Banded reports whether attention has a sliding window, so that a document is read whole and not in segments.
+// Banded reports whether some layers have a sliding window, so that a document is read whole and not in segments.
 func (c Config) Banded() bool { return c.radius != nil }

@@ -14,16 +14,15 @@ func configureDistilBERT(config *Config, raw []byte) error {
 		output:          "ffn.lin2",
 		outputNorm:      "output_layer_norm",
 	}
-	activation := &config.Activation
-	if *activation != "gelu" { // hidden_act is the head's here, and is left for check to refuse.
-		activation = new(string)
-	}
-	return json.Unmarshal(raw, &struct {
+	activation := "gelu"
+	err := json.Unmarshal(raw, &struct {
 		Hidden       *int     `json:"dim"`
 		Layers       *int     `json:"n_layers"`
 		Heads        *int     `json:"n_heads"`
 		Intermediate *int     `json:"hidden_dim"`
 		Activation   *string  `json:"activation"`
 		Dropout      *float64 `json:"dropout"`
-	}{&config.Hidden, &config.Layers, &config.Heads, &config.Intermediate, activation, &config.Dropout})
+	}{&config.Hidden, &config.Layers, &config.Heads, &config.Intermediate, &activation, &config.Dropout})
+	config.setActivation(activation)
+	return err
 }

@@ -1,11 +1,10 @@
-// Package encoder turns subword ids into vectors with BERT, DistilBERT, RoBERTa or Longformer.
-// The four share one transformer; each architecture's file holds only what sets it apart.
+// Package encoder turns subword ids into vectors with a transformer. BERT's is the plain one, and the file of each other
+// architecture holds only what sets it apart.
 package encoder
 
 import (
 	"cmp"
 	"context"
-	"strconv"
 
 	"lingmess/internal/tensor"
 )
@@ -15,12 +14,23 @@ const freshDeviation = 0.02
 
 // An Encoder is a transformer. Its parameters belong to the store that it was made in.
 type Encoder struct {
-	config           Config
-	words            tensor.Table
-	positions, types tensor.Tensor // [entries, hidden]
-	norm             tensor.LayerNorm
-	layers           []*layer
+	embeddings embeddings
+	layers     []layer
 }
+
+type embeddings interface {
+	// embed returns [tokens, hidden].
+	embed(s *tensor.Scope, b *batch) tensor.Tensor
+}
+
+type layer interface {
+	// forward maps x, [tokens, hidden], to the same shape, and leaves x as it is.
+	forward(s *tensor.Scope, x tensor.Tensor, b *batch, drop dropouts) tensor.Tensor
+	dense() []*tensor.Linear
+}
+
+// dropouts are those of one layer.
+type dropouts struct{ hidden, attention tensor.Dropout }
 
 // Pass says how to run. The zero value predicts in float32.
 type Pass struct {
@@ -38,34 +48,22 @@ type Pass struct {
 // New makes an encoder under Hugging Face's names for its weights.
 func New(p tensor.Params, c Config) *Encoder {
 	c.LayerNormEps = cmp.Or(c.ownEps, c.LayerNormEps)
-	embeddings, fresh := p.Sub("embeddings"), tensor.Normal{Deviation: freshDeviation}
-	e := &Encoder{
-		config:    c,
-		words:     embeddings.Table("word_embeddings.weight", fresh, c.Vocabulary, c.Hidden),
-		positions: embeddings.New("position_embeddings.weight", fresh, c.Positions, c.Hidden),
-		norm:      embeddings.LayerNorm("LayerNorm", c.Hidden, c.LayerNormEps),
-	}
-	if c.TokenTypes > 0 {
-		e.types = embeddings.New("token_type_embeddings.weight", fresh, c.TokenTypes, c.Hidden)
-	}
-	for i := range c.Layers {
-		e.layers = append(e.layers, newLayer(p.Sub(c.names.layers).Sub(strconv.Itoa(i)), c, i))
-	}
-	return e
+	return architectures[c.ModelType].build(p, c)
 }
 
 // DenseLayers lists those of the lowest n layers.
 func (e *Encoder) DenseLayers(n int) (dense []*tensor.Linear) {
 	for _, l := range e.layers[:n] {
-		dense = append(dense, l.queryKeyValue, l.attentionOutput, l.intermediate, l.output)
+		dense = append(dense, l.dense()...)
 	}
 	return dense
 }
 
 // Forward encodes segments that lie end to end in ids, each alone, and returns [tokens, hidden].
 func (e *Encoder) Forward(ctx context.Context, s *tensor.Scope, ids []int32, segments []int, pass Pass) tensor.Tensor {
+	b := newBatch(s, ids, segments, pass)
 	x := e.run(s, tensor.Tensor{}, pass, pass.Fixed > 0, func(s *tensor.Scope, _ tensor.Tensor) tensor.Tensor {
-		return s.Dropout(pass.Dropout.At(-1), e.embed(s, ids, segments))
+		return e.embeddings.embed(s, b)
 	})
 	for i, layer := range e.layers {
 		if pass.BetweenLayers != nil {
@@ -73,7 +71,7 @@ func (e *Encoder) Forward(ctx context.Context, s *tensor.Scope, ids []int32, seg
 		}
 		tensor.Check(ctx.Err())
 		x = e.run(s, x, pass, i < pass.Fixed, func(s *tensor.Scope, x tensor.Tensor) tensor.Tensor {
-			return layer.forward(s, x, segments, pass.Dropout.At(i), pass.AttentionDropout.At(i))
+			return layer.forward(s, x, b, dropouts{pass.Dropout.At(i), pass.AttentionDropout.At(i)})
 		})
 	}
 	return x
@@ -95,18 +93,4 @@ func (e *Encoder) run(s *tensor.Scope, x tensor.Tensor, pass Pass, fixed bool, s
 	}
 	defer s.Free(x)
 	return s.Within(func(s *tensor.Scope) tensor.Tensor { return cast(s, x) })
-}
-
-func (e *Encoder) embed(s *tensor.Scope, ids []int32, segments []int) tensor.Tensor {
-	positions := make([]int, 0, len(ids))
-	for _, length := range segments {
-		for i := range length {
-			positions = append(positions, e.config.firstPosition+i)
-		}
-	}
-	x := s.LookUp(e.words, ids)
-	if e.types.Defined() {
-		x = s.Residual(x, s.Select(e.types, 0, 0))
-	}
-	return s.Normalize(e.norm, x, s.Rows(e.positions, positions))
 }

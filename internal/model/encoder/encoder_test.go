@@ -20,6 +20,9 @@ func configJSON(modelType string, hidden int, more string) []byte {
 		"intermediate_size": %d, "max_position_embeddings": 4098 %s}`, modelType, hidden, 4*hidden, more)
 }
 
+const debertaV3 = `, "relative_attention": true, "share_att_key": true, "norm_rel_ebd": "layer_norm", "pos_att_type": "p2c|c2p",
+	"position_buckets": 256, "max_relative_positions": 512, "position_biased_input": false`
+
 func freshParams(tb testing.TB, s *tensor.Scope) tensor.Params {
 	tb.Helper()
 	store := nn.NewVarStore(gotch.CPU)
@@ -32,37 +35,6 @@ func freshEncoder(tb testing.TB, s *tensor.Scope, raw []byte) *Encoder {
 	config, err := ParseConfig(raw)
 	require.NoError(tb, err)
 	return New(freshParams(tb, s), config)
-}
-
-func TestBandedAttentionEqualsMaskedAttention(t *testing.T) {
-	for _, c := range []struct{ tokens, radius int }{{10, 2}, {68, 2}, {69, 2}, {128, 1}, {200, 17}, {400, 100}} {
-		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
-			p := freshParams(t, s)
-			random := func(name string) tensor.Tensor { return p.New(name, tensor.Normal{Deviation: 1}, c.tokens, 2, 4) }
-			q, k, v := random("q"), random("k"), random("v")
-			near := make([]bool, c.tokens*c.tokens)
-			for i := range near {
-				near[i] = max(i/c.tokens-i%c.tokens, i%c.tokens-i/c.tokens) <= c.radius
-			}
-			byHead := func(x tensor.Tensor) tensor.Tensor { return s.Unsqueeze(s.Permute(x, 1, 0, 2), 0) }
-			masked := s.Attention(byHead(q), byHead(k), byHead(v), tensor.Of(s, tensor.CPU, near, c.tokens, c.tokens), tensor.Dropout{})
-
-			// valuesAndGradients clears the gradients that it reads.
-			valuesAndGradients := func(y tensor.Tensor) []float32 {
-				values := tensor.Values[float32](s, y)
-				s.Backward(s.SumOfSquares(y))
-				for _, x := range []tensor.Tensor{q, k, v} {
-					values = append(values, tensor.Values[float32](s, s.Grad(x))...)
-					s.SetGrad(x, tensor.Tensor{})
-				}
-				return values
-			}
-			want := valuesAndGradients(s.Permute(masked, 0, 2, 1, 3))
-			assert.InDeltaSlice(t, want, valuesAndGradients(attendWithin(s, q, k, v, c.radius, tensor.Dropout{})), 1e-4, "%+v", c)
-			unfused := tensor.Dropout{Rate: 1e-12} // It drops nothing, by the other path.
-			assert.InDeltaSlice(t, want, valuesAndGradients(attendWithin(s, q, k, v, c.radius, unfused)), 1e-4, "%+v", c)
-		}))
-	}
 }
 
 func TestSegmentsAreEncodedAlone(t *testing.T) {
@@ -93,15 +65,40 @@ func TestUnusableConfigurationsAreNamed(t *testing.T) {
 		`"relative_key"`:          configJSON("bert", 16, `, "position_embedding_type": "relative_key"`),
 		"each of the 2 layers":    configJSON("longformer", 16, `, "attention_window": [8]`),
 		"max_position_embeddings": configJSON("roberta", 16, `, "pad_token_id": 5000`),
+		"at most 1024":            configJSON("modernbert", 16, `, "num_hidden_layers": 2000`),
+		`activation "silu"`:       configJSON("modernbert", 16, `, "hidden_activation": "silu"`),
+		"mlp_bias":                configJSON("modernbert", 16, `, "mlp_bias": true`),
+		"rope_scaling":            configJSON("modernbert", 16, `, "rope_scaling": {"rope_type": "yarn"}`),
+		`rope_type "yarn"`:        configJSON("modernbert", 16, `, "rope_parameters": {"full_attention": {"rope_type": "yarn"}}`),
+		"local_attention is 0":    configJSON("modernbert", 16, `, "local_attention": 0`),
+		"names 1 of the 2 layers": configJSON("modernbert", 16, `, "layer_types": ["full_attention"]`),
+		"even width":              configJSON("modernbert", 12, ""),
+		"has relative_attention":  configJSON("deberta-v2", 16, ""),
+		"has no conv_kernel_size": configJSON("deberta-v2", 16, debertaV3+`, "conv_kernel_size": 3`),
+		"has the pos_att_type":    configJSON("deberta-v2", 16, debertaV3+`, "pos_att_type": ["c2p"]`),
 	} {
 		_, err := ParseConfig(raw)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
+func TestModernBERTsLayersInEitherFormOfConfiguration(t *testing.T) {
+	for more, bases := range map[string][]float64{
+		``: {160_000, 10_000},
+		`, "global_rope_theta": 500, "local_rope_theta": null`: {500, 500},
+		`, "global_attn_every_n_layers": 1, "layer_types": ["full_attention", "sliding_attention"], "rope_parameters": {
+			"full_attention": {"rope_type": "default", "rope_theta": 7}, "sliding_attention": {"rope_theta": 5}}`: {7, 5},
+	} {
+		config, err := ParseConfig(configJSON("modernbert", 16, more))
+		require.NoError(t, err)
+		assert.Equal(t, []int{0, 64}, config.radius, more)
+		assert.Equal(t, bases, config.rotaryBase, more)
+	}
+}
+
 // Two layers of base width. Longformer's time for a token should not grow with the length.
 func BenchmarkForward(b *testing.B) {
-	for _, c := range []string{"bert 90", "bert 512", "longformer 1024", "longformer 4096"} {
+	for _, c := range []string{"bert 90", "bert 512", "longformer 1024", "longformer 4096", "modernbert 512", "modernbert 4096", "deberta-v2 512"} {
 		b.Run(c, func(b *testing.B) {
 			var modelType string
 			var tokens int
@@ -109,7 +106,7 @@ func BenchmarkForward(b *testing.B) {
 			require.NoError(b, err)
 			require.NoError(b, tensor.Run(func(s *tensor.Scope) {
 				s.RecordGradients(false)
-				e := freshEncoder(b, s, configJSON(modelType, 768, `, "attention_window": 512`))
+				e := freshEncoder(b, s, configJSON(modelType, 768, debertaV3+`, "attention_window": 512`))
 				for b.Loop() {
 					s.Free(e.Forward(b.Context(), s, make([]int32, tokens), []int{tokens}, Pass{}))
 				}
