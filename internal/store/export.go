@@ -59,6 +59,9 @@ func (c Config) FastcorefDifferences() []string {
 	if c.Encoder.ModelType == "roberta" || c.Encoder.ModelType == "longformer" {
 		differences = append(differences, "Line breaks and extra spaces are read as words, which changes the scores.")
 	}
+	if !c.Lexicon().IsEnglish() {
+		differences = append(differences, "Text is split as English: give your own words, with is_split_into_words=True.")
+	}
 	if c.Extensions.StraightQuotes {
 		differences = append(differences, "Curly quotes and apostrophes are not read as straight ones: straighten them first.")
 	}
