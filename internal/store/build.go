@@ -67,11 +67,16 @@ func (f *Folder) named(m *model.Model, err error) (*model.Model, error) {
 }
 
 func (f *Folder) savedWeights() model.Weights {
-	saved := model.Weights{Encoder: encoderWeights{f.Weights, f.Config.Encoder.Prefix + "."}}
+	saved := model.Weights{Encoder: f.EncoderWeights()}
 	if f.Config.HasHead {
 		saved.Head = f.Weights
 	}
 	return saved
+}
+
+// EncoderWeights are read by names that start with the encoder's prefix, whatever the file calls them.
+func (f *Folder) EncoderWeights() tensor.Weights {
+	return encoderWeights{f.Weights, f.Config.Encoder.Prefix + "."}
 }
 
 // encoderWeights finds an encoder's weights under the names that files give them: with or without its prefix,

@@ -3,13 +3,17 @@
 # $(call FASTCOREF,SCRIPT) runs a script of this folder in the pinned Python environment.
 FASTCOREF = prefix=$$(tools/compare/python.sh) && "$$prefix/bin/python" tools/compare/$(1)
 
-.PHONY: compare bench golden compare-driver
+.PHONY: compare bench bench-encoders golden compare-driver
 
 compare: build compare-driver
 	$(call FASTCOREF,compare.py) $(ARGS)
 
 bench: build compare-driver
 	$(call FASTCOREF,bench.py) $(ARGS)
+	$(if $(ARGS),,$(MAKE) bench-encoders)
+
+bench-encoders: compare-driver
+	$(call FASTCOREF,bench_encoders.py) $(ARGS)
 
 golden:
 	$(call FASTCOREF,golden.py) internal/testutil/testdata

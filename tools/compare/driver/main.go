@@ -1,6 +1,7 @@
 // The driver is this project's side of `make compare` and `make bench`. It answers each line of JSON with one.
 //
 //	compare-driver trace MODEL   each stage's values for a document
+//	compare-driver encode MODEL  runs the encoder alone on subword ids, and says how long it took
 //	compare-driver serve         loads, resolves and trains on request, and says how long it took
 package main
 
@@ -14,10 +15,12 @@ import (
 )
 
 func main() {
-	ctx, err := context.Background(), errors.New("usage: compare-driver trace MODEL | serve")
+	ctx, err := context.Background(), errors.New("usage: compare-driver trace MODEL | encode MODEL | serve")
 	switch {
 	case len(os.Args) == 3 && os.Args[1] == "trace":
 		err = trace(ctx, os.Args[2])
+	case len(os.Args) == 3 && os.Args[1] == "encode":
+		err = encode(ctx, os.Args[2])
 	case len(os.Args) == 2 && os.Args[1] == "serve":
 		err = serve(ctx)
 	}
