@@ -2,7 +2,6 @@
 # What every set-up script needs. Source it. Messages go to standard error, results to standard output.
 
 set -euo pipefail
-shopt -s inherit_errexit
 trap 'exit 130' INT
 
 say() { printf 'lingmess: %s\n' "$*" >&2; }
@@ -12,6 +11,14 @@ die() {
 	exit 1
 }
 
+unsupported() { die "only Linux with glibc, on x86-64 or arm64, is supported; $*. Use a container or a virtual machine with such a Linux."; }
+
+# This comes before all that the old bash and the tools of macOS would stumble over.
+case $(uname -sm) in
+"Linux x86_64" | "Linux aarch64") shopt -s inherit_errexit ;;
+*) unsupported "this is $(uname -sm)" ;;
+esac
+
 have() { command -v "$1" >/dev/null; }
 
 # The first 12 hex digits of the SHA-256 of standard input.
@@ -20,6 +27,15 @@ digest() { sha256sum | cut -c1-12; }
 setup_dir=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=${setup_dir%/tools/setup}
 cache=$(realpath -ms "${LINGMESS_CACHE:-${XDG_CACHE_HOME:-${HOME:?set HOME or LINGMESS_CACHE}/.cache}/lingmess}")
+
+# target_arch prints the processor that Go builds for, amd64 or arm64. GOARCH can make it another than this machine's.
+target_arch() {
+	local target
+	have go || die "Go is not on the PATH: https://go.dev/doc/install"
+	target=$(go -C "$root" env GOOS)/$(go -C "$root" env GOARCH)
+	[[ $target == linux/amd64 || $target == linux/arm64 ]] || unsupported "Go is set to build for $target"
+	echo "${target#*/}"
+}
 
 installed() { [[ -e $1/.complete ]]; }
 
@@ -48,4 +64,4 @@ conda_create() {
 }
 
 # go_tool NAME ARG... runs one of the pure Go programs beside these scripts. Paths must be absolute.
-go_tool() { CGO_ENABLED=0 go -C "$root" run "./tools/setup/$1" "${@:2}"; }
+go_tool() { CGO_ENABLED=0 GOARCH=$(go -C "$root" env GOHOSTARCH) go -C "$root" run "./tools/setup/$1" "${@:2}"; }

@@ -3,20 +3,18 @@
 # Runs a command with the variables that gotch needs to build, or prints them for eval.
 # Go's build cache is keyed on them, so they name the per-user cache and never the checkout.
 
-if [[ $(uname -sm) != "Linux x86_64" ]]; then
-	echo "lingmess: Linux on x86-64 is the only platform; this is $(uname -sm)" >&2
-	exit 1
-fi
-
 # shellcheck source=tools/setup/common.sh
 source "$(dirname "$0")/common.sh"
 
 check_tools() {
-	local compiler macros
-	have go || die "Go is not on the PATH: https://go.dev/doc/install"
+	local compiler macros arch
+	local -A processor=([amd64]=__x86_64__ [arm64]=__aarch64__)
+	arch=$(target_arch)
 	read -ra compiler <<<"$(go -C "$root" env CXX)"
-	macros=$("${compiler[@]}" -x c++ -dM -E /dev/null 2>/dev/null) || die "a C++ compiler is needed: install g++"
+	macros=$("${compiler[@]}" -x c++ -dM -E -include features.h /dev/null 2>/dev/null) || die "a C++ compiler is needed: install g++"
 	[[ $macros == *__GNUG__* && $macros != *__clang__* ]] || die "${compiler[*]} is not GCC: set CC=gcc and CXX=g++"
+	[[ $macros == *__GLIBC__* ]] || unsupported "${compiler[*]} builds for another C library, as on Alpine"
+	[[ $macros == *"${processor[$arch]}"* ]] || die "Go builds for $arch, but ${compiler[*]} does not: set CC and CXX, or GOARCH"
 }
 
 # Compiler flags and run paths have no way to escape these characters.

@@ -46,11 +46,28 @@ install_archive() {
 	go_tool unpack "$url" "$sha256" "$1" && check_libtorch "$1"
 }
 
+# pip is told the wheel's platform and Python, so that any pip fetches the same file. None of its Python is kept.
+install_wheel() {
+	python3 -m pip --version &>/dev/null || die "on arm64, libtorch comes from PyTorch's wheel: install pip (Debian: python3-pip), or set LIBTORCH"
+	say "installing libtorch from PyTorch's wheel into $1"
+	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-user --no-deps --no-compile --target "$1/wheel" \
+		--only-binary :all: --platform manylinux_2_28_aarch64 --python-version 3.12 --requirement "$setup_dir/arm64-requirements.txt" &&
+		mv "$1"/wheel/torch/{lib,include} "$1" && rm -r "$1/wheel" && check_libtorch "$1"
+}
+
 conda_dir=$cache/libtorch-$version-conda
 archive_dir=$cache/libtorch-$version-${sha256:0:12}
 
 if [[ -n ${LIBTORCH:-} ]]; then
 	from_variable
+	exit
+fi
+
+arch=$(target_arch)
+if [[ $arch == arm64 && -z ${LIBTORCH_URL:-} ]]; then
+	wheel_dir=$cache/libtorch-$version-arm64
+	install_once "$wheel_dir" install_wheel || die "libtorch is not installed: run this again, or set LIBTORCH to a copy of $version"
+	echo "$wheel_dir"
 	exit
 fi
 

@@ -22,7 +22,8 @@ stage() {
 }
 
 dist() {
-	local name=lingmess-${1//\//-}-linux-amd64 compress=gzip
+	local name compress=gzip
+	name=lingmess-${1//\//-}-linux-$(target_arch)
 	! have pigz || compress=pigz
 	stage "$root/dist" "$name"
 	tar -C "$staging" --owner=0 --group=0 -c "$name" | "$compress" -1 >"$staging/$name.tar.gz"
