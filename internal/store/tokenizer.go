@@ -16,18 +16,27 @@ type object = map[string]any
 type tokenizerFiles struct {
 	definition []byte            // tokenizer.json
 	settings   subwords.Settings // from tokenizer_config.json
+	generic    object            // what tokenizer_config.json says of a tokenizer that has no class of its own, or nil
 }
+
+// genericClass is the class in transformers that takes tokenizer.json as it stands. It has no special tokens of its own.
+const genericClass = "PreTrainedTokenizerFast"
 
 // readTokenizer reads tokenizer.json, or builds one from the vocabulary files that older folders have in its place.
 func readTokenizer(files fs.FS) (t tokenizerFiles, err error) {
 	var config struct {
 		subwords.Settings
 		specialTokens
+		Class string `json:"tokenizer_class"`
 	}
 	if err := readJSON(files, tokenizerConfigFile, &config); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return t, err
 	}
 	t.settings = config.Settings
+	if config.Class == genericClass { // Else transformers would choose by the model_type: BERT's, for the multilingual MiniLM.
+		t.generic = config.named()
+		t.generic["tokenizer_class"] = genericClass
+	}
 	if t.definition, err = readText(files, tokenizerFile); !errors.Is(err, fs.ErrNotExist) {
 		return t, err
 	}
@@ -35,6 +44,8 @@ func readTokenizer(files fs.FS) (t tokenizerFiles, err error) {
 		t.definition, err = wordPieceTokenizer(string(vocabulary), config.specialTokens)
 	} else if merges, missing := readText(files, "merges.txt"); missing == nil {
 		t.definition, err = bpeTokenizer(files, string(merges), config.specialTokens)
+	} else if model, missing := fs.ReadFile(files, "spm.model"); missing == nil {
+		t.definition, err = sentencePieceTokenizer(model, t.settings)
 	}
 	return t, err
 }
@@ -59,7 +70,11 @@ func (t tokenizerFiles) marshal() (definition, config []byte, err error) {
 	if definition, err = json.Marshal(fields); err != nil {
 		return nil, nil, err
 	}
-	config, err = json.MarshalIndent(normalizer.Settings(), "", "  ")
+	var settings any = normalizer.Settings()
+	if t.generic != nil {
+		settings = t.generic
+	}
+	config, err = json.MarshalIndent(settings, "", "  ")
 	return definition, append(config, '\n'), err
 }
 

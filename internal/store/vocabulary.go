@@ -3,17 +3,31 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io/fs"
+	"maps"
 	"strings"
+
+	"lingmess/internal/text/subwords"
 )
 
-// Older folders have no tokenizer.json. This file builds one from their vocabulary files, as transformers does.
+// Older folders, and DeBERTa's, have no tokenizer.json. This file builds one from their vocabulary files,
+// as transformers does.
 
-// specialTokens are the names that tokenizer_config.json may give to three entries of a vocabulary.
+// specialTokens are the names that tokenizer_config.json may give to some entries of a vocabulary.
 type specialTokens struct {
 	Start   specialToken `json:"cls_token"`
 	End     specialToken `json:"sep_token"`
 	Unknown specialToken `json:"unk_token"`
+	Padding specialToken `json:"pad_token"`
+	Mask    specialToken `json:"mask_token"`
+}
+
+// named returns those that have a name, by their keys.
+func (s specialTokens) named() object {
+	all := object{"cls_token": s.Start, "sep_token": s.End, "unk_token": s.Unknown, "pad_token": s.Padding, "mask_token": s.Mask}
+	maps.DeleteFunc(all, func(_ string, token any) bool { return token == specialToken("") })
+	return all
 }
 
 // A specialToken is written as a string, or as an object that has it as its content.
@@ -76,6 +90,14 @@ func bpeTokenizer(files fs.FS, merges string, special specialTokens) ([]byte, er
 		},
 		"model": object{"type": "BPE", "vocab": ids, "merges": lines(merges)},
 	})
+}
+
+func sentencePieceTokenizer(model []byte, settings subwords.Settings) ([]byte, error) {
+	definition, err := subwords.FromSentencePiece(model, settings.Lowercase != nil && *settings.Lowercase)
+	if err != nil {
+		return nil, fmt.Errorf("spm.model: %w", err)
+	}
+	return definition, nil
 }
 
 func lines(text string) []string {

@@ -119,7 +119,7 @@ func fetchWeights(ctx context.Context, s snapshot) error {
 }
 
 func fetchTokenizer(ctx context.Context, s snapshot) error {
-	file, err := fetchFirst(ctx, s, "tokenizer.json", "vocab.json", "vocab.txt")
+	file, err := fetchFirst(ctx, s, "tokenizer.json", "vocab.json", "vocab.txt", "spm.model")
 	if err == nil && file == "vocab.json" {
 		err = s.fetch(ctx, "merges.txt")
 	}

@@ -51,6 +51,7 @@ func TestLocateTakesOnlyWhatItNeeds(t *testing.T) {
 		"safetensors":    {"tokenizer.json tokenizer_config.json model.safetensors", "vocab.txt pytorch_model.bin README.md"},
 		"shards":         {"tokenizer.json model.safetensors.index.json 1.bin 2.bin", "pytorch_model.bin"},
 		"pickle and BPE": {"vocab.json merges.txt pytorch_model.bin", "tf_model.h5"},
+		"SentencePiece":  {"spm.model tokenizer_config.json pytorch_model.bin", "pytorch_model.generator.bin"},
 		"pickled shards": {"vocab.txt tokenizer_config.json pytorch_model.bin.index.json 1.bin 2.bin", "3.bin"},
 	} {
 		t.Run(name, func(t *testing.T) {

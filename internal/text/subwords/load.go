@@ -17,7 +17,8 @@ type file struct {
 	PostProcessor postProcessor `json:"post_processor"`
 	Model         struct {
 		Type         string     `json:"type"`
-		Vocab        vocabulary `json:"vocab"`
+		Vocab        vocabulary `json:"-"`
+		VocabTarget  any        `json:"vocab"` // a field of Vocab
 		Merges       []merge    `json:"merges"`
 		Unknown      string     `json:"unk_token"`
 		Prefix       string     `json:"continuing_subword_prefix"`
@@ -52,6 +53,7 @@ func LoadWith(tokenizerJSON []byte, settings Settings) (*Tokenizer, error) {
 
 func load(data []byte, settings Settings) (*Tokenizer, error) {
 	var f file
+	f.Model.VocabTarget = f.Model.Vocab.target(data)
 	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &f)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,8 @@ package subwords
 
 import (
 	"encoding/json"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +21,14 @@ const tinyBERT = `{
 	"truncation": {"max_length": 2},
 	"model": {"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##", "vocab":
 		{"[UNK]": 0, "[CLS]": 1, "[SEP]": 2, "zoe": 3, "##s": 4, "[": 5, "]": 6, "sep": 7, "東": 8, "Zoë": 11}}
+}`
+
+// tinyUnigram has the layout of XLM-RoBERTa's file, which does not name its model's type.
+const tinyUnigram = `{
+	"added_tokens": [{"id": 0, "content": "<s>", "special": true}], "normalizer": null,
+	"pre_tokenizer": {"type": "Metaspace", "replacement": "▁"},
+	"post_processor": {"cls": ["<s>", 0], "sep": ["</s>", 1]},
+	"model": {"unk_id": 2, "vocab": [["<s>", 0], ["</s>", 0], ["<unk>", 0], ["▁", -1], ["a", -2], ["aa", -3], ["▁aaa", -9], ["s", -2]]}
 }`
 
 // tinyBPE returns a tokenizer in which a byte is its own id, "aa" is 256 and " aa" is 257.
@@ -70,6 +80,30 @@ func TestByteLevelMergesLeftmostFirst(t *testing.T) {
 	}
 }
 
+func TestUnigramTakesTheBestSum(t *testing.T) {
+	tok := mustLoad(t, tinyUnigram)
+	for word, want := range map[string][]int32{
+		"aaa":     {3, 4, 5}, // not the longest subword, and of two equal sums the one that ends longer
+		"x\xffya": {3, 2, 4},
+		"<s>":     {3, 2, 7, 2},
+		"a x":     {3, 4, 3, 2},
+		"":        nil,
+	} {
+		assert.Equal(t, want, tok.Append(nil, word), "%q", word)
+	}
+}
+
+func TestScoredSubwordsAreReadAsHuggingFaceReadsThem(t *testing.T) {
+	var got []scoredSubword
+	require.NoError(t, json.Unmarshal([]byte(`[["k,", -7.4715776443481445], [ "\/\ud83d\ude00" , -1e2 ], ["\"", 0]]`), &got))
+	assert.Equal(t, []scoredSubword{{"k,", -7.471577644348144}, {"/😀", -100}, {`"`, 0}}, got)
+}
+
+func TestBytesThatUTF8LacksNeedNoID(t *testing.T) {
+	tok := mustLoad(t, strings.Replace(tinyBPE(t, "[]"), `"ÿ":`, `"ÿÿ":`, 1))
+	assert.Equal(t, []int32{' ', 'a', '?'}, tok.Append(nil, "a\xff"))
+}
+
 func TestAHugeWordIsReadWholeInParts(t *testing.T) {
 	word := strings.Repeat("a", 3*maxPieceBytes)
 	spelling := map[int32]string{'a': "a", 256: "aa", 257: " aa"}
@@ -79,11 +113,25 @@ func TestAHugeWordIsReadWholeInParts(t *testing.T) {
 	}
 	assert.Equal(t, " "+word, spelled.String())
 	assert.Equal(t, []int32{0}, mustLoad(t, tinyBERT).Append(nil, word))
+	assert.Equal(t, append([]int32{3}, slices.Repeat([]int32{5}, len(word)/2)...), mustLoad(t, tinyUnigram).Append(nil, word))
 }
 
 func TestLoadNamesWhatItRefuses(t *testing.T) {
 	bert := func(old, with string) string { return strings.Replace(tinyBERT, old, with, 1) }
+	unigram := func(old, with string) string { return strings.Replace(tinyUnigram, old, with, 1) }
+	charsMap := func(base64 string) string {
+		return unigram("null", `{"type": "Precompiled", "precompiled_charsmap": "`+base64+`"}`)
+	}
 	for want, tokenizerJSON := range map[string]string{
+		`has ["a"], which is not`:      unigram(`["a", -2]`, `["a"]`),
+		"unk_id":                       unigram(`"unk_id": 2`, `"unk_id": 8`),
+		"byte_fallback":                unigram(`"unk_id"`, `"byte_fallback": true, "unk_id"`),
+		`has "Punctuation"`:            unigram("Metaspace", "Punctuation"),
+		`replacement ""`:               unigram(`"▁"`, `""`),
+		"split off":                    unigram(`"replacement"`, `"split": false, "replacement"`),
+		`pattern "a+"`:                 unigram("null", `{"type": "Replace", "pattern": {"Regex": "a+"}}`),
+		"charsmap is damaged":          charsMap("CAAAAA=="),     // shorter than it says
+		"precompiled_charsmap is":      charsMap("BAAAAAAAAAA="), // a trie whose children are missing
 		"unexpected end":               "",
 		"vocab is missing":             "{}",
 		"cannot unmarshal":             "[]",
@@ -103,6 +151,17 @@ func TestLoadNamesWhatItRefuses(t *testing.T) {
 		_, err := Load([]byte(tokenizerJSON))
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestASentencePieceModelCutShortIsRefused(t *testing.T) {
+	model, err := os.ReadFile("testdata/spm.model")
+	require.NoError(t, err)
+	for n := range len(model) {
+		_, err := FromSentencePiece(model[:n], false)
+		require.ErrorContains(t, err, "cut short", "%d bytes", n)
+	}
+	_, err = FromSentencePiece(append(model, 0x12, 2, 0x18, 2), false) // trainer_spec {model_type: BPE}
+	assert.ErrorContains(t, err, "only Unigram")
 }
 
 func TestCacheIsBoundedAndSafeToShare(t *testing.T) {
@@ -125,6 +184,7 @@ func TestCacheIsBoundedAndSafeToShare(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add(tinyBERT, "Zoë's")
 	f.Add(tinyBPE(f, `["a a"]`), "aaa \n\xff")
+	f.Add(tinyUnigram, "aaa <s>\xff")
 	f.Fuzz(func(t *testing.T, tokenizerJSON, word string) {
 		tok, err := Load([]byte(tokenizerJSON))
 		if err != nil {
