@@ -28,7 +28,7 @@ check() {
 	grep -Eq ' She$|"text": ?"She"' <<<"$output" || fail "$* printed: $output"
 	loaded=$(sed -n 's/.*calling init: //p' "$work/loader.log" | xargs -d '\n' realpath)
 	[[ $loaded == *"$folder"/lib/libtorch_cpu.so* ]] || fail "$1 did not load its own libtorch"
-	if strays=$(grep -Fv "$folder/lib/" <<<"$loaded" | grep -Ev '/(ld-linux-x86-64|lib(c|dl|m|pthread|resolv|rt|util|cuda))[.-]'); then
+	if strays=$(grep -Fv "$folder/lib/" <<<"$loaded" | grep -Ev '/(ld-linux|lib(c|dl|m|pthread|resolv|rt|util|cuda))[.-]'); then
 		fail "$1 loaded $strays"
 	fi
 	echo "ok: $1"

@@ -5,6 +5,8 @@
 # shellcheck source=tools/setup/common.sh
 source "$(dirname "$0")/../setup/common.sh"
 
+[[ $(uname -m) == x86_64 ]] || die "the comparison with PyTorch needs x86-64, since it runs on MKL"
+
 requirements=$root/tools/compare/requirements.txt
 packages=(python=3.12 'pytorch=2.10.0=cpu_mkl*' pip)
 

@@ -3,6 +3,7 @@ package setup
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -90,7 +91,7 @@ func TestPackagesOutliveTheCheckoutAndTheCache(t *testing.T) {
 	m.run(`rm -r "$@"`, checkout, libtorch, m.cache)
 	assert.Contains(t, m.failure(`./package.sh bundle "$1" "$2/new"`, built, m.dir), "needs libtorch_cpu.so, which was not found")
 
-	unpacked := filepath.Join(m.dir, "lingmess-v1-linux-amd64")
+	unpacked := filepath.Join(m.dir, "lingmess-v1-linux-"+runtime.GOARCH)
 	decoy := m.write("decoy", map[string]string{"libtorch_cpu.so": "another libtorch"})
 	for _, dir := range []string{prefix, unpacked} {
 		assert.Equal(t, want, m.run(`LD_LIBRARY_PATH=$2 "$1/bin/lingmess"`, dir, decoy))

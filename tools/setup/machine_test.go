@@ -48,6 +48,14 @@ func newMachine(t *testing.T) *machine {
 	return m
 }
 
+// newMachineFor is a machine whose Go builds for a processor, whatever runs the test.
+func newMachineFor(t *testing.T, arch string) *machine {
+	t.Helper()
+	m := newMachine(t)
+	m.set("GOARCH=" + arch)
+	return m
+}
+
 func (m *machine) set(variables ...string) { m.env = append(m.env, variables...) }
 
 // try runs a shell script in this folder, with args as $1 and on.

@@ -67,7 +67,7 @@ func TestLibtorchVariable(t *testing.T) {
 
 func TestCondaInstallsOnce(t *testing.T) {
 	for _, name := range []string{"micromamba", "mamba", "conda"} {
-		m := newMachine(t)
+		m := newMachineFor(t, "amd64")
 		log := fakeConda(m, name, ":")
 		want := filepath.Join(m.cache, "libtorch-2.10.0-conda")
 		assert.Equal(t, want+"\n"+want, m.run(`./libtorch.sh & ./libtorch.sh; wait $!`))
@@ -79,7 +79,7 @@ func TestCondaInstallsOnce(t *testing.T) {
 }
 
 func TestInterruptedCondaStartsAgain(t *testing.T) {
-	m := newMachine(t)
+	m := newMachineFor(t, "amd64")
 	fakeConda(m, "conda", `mkdir -p "$5"; touch "$5/half"; kill -INT 0; exit 1`)
 	m.failure(`set -m; ./libtorch.sh & wait $!`) // in a process group of its own, as under a terminal
 	half := filepath.Join(m.cache, "libtorch-2.10.0-conda", "half")
@@ -91,7 +91,7 @@ func TestInterruptedCondaStartsAgain(t *testing.T) {
 }
 
 func TestArchiveFollowsFailedConda(t *testing.T) {
-	m := newMachine(t)
+	m := newMachineFor(t, "amd64")
 	log := fakeConda(m, "conda", "exit 1")
 	m.write("cache", map[string]string{officialFolder + ".zip": string(libtorchArchive(t))})
 	for range 2 {
@@ -101,7 +101,7 @@ func TestArchiveFollowsFailedConda(t *testing.T) {
 }
 
 func TestArchiveIsResumedAndChecked(t *testing.T) {
-	m, archive := newMachine(t), libtorchArchive(t)
+	m, archive := newMachineFor(t, "amd64"), libtorchArchive(t)
 	var healthy atomic.Bool
 	var lastRange atomic.Value
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -134,15 +134,38 @@ func TestArchiveIsResumedAndChecked(t *testing.T) {
 	assert.NoDirExists(t, filepath.Join(m.cache, officialFolder))
 }
 
+func TestArmTakesPyTorchsWheel(t *testing.T) {
+	m := newMachineFor(t, "arm64")
+	condaLog := fakeConda(m, "micromamba", ":")
+	assert.Contains(t, m.failure(`./libtorch.sh`), "install pip")
+
+	m.write("wheel/torch", map[string]string{"__init__.py": ""})
+	m.program("python3", fmt.Sprintf(`while [[ $# != 0 && $1 != --target ]]; do shift; done
+		[[ $# == 0 ]] || { mkdir -p "$2"; cp -r '%s' "$2"; }`, m.write("wheel/torch", libtorchFiles(10))))
+	dir := m.run(`./libtorch.sh`)
+	assert.Equal(t, filepath.Join(m.cache, "libtorch-2.10.0-arm64"), dir)
+	assert.Equal(t, "include lib", m.run(`cd "$1"; echo *`, dir))
+	assert.NoFileExists(t, condaLog)
+}
+
 func TestRefusesBeforeInstalling(t *testing.T) {
 	for want, c := range map[string]struct{ program, script string }{
-		"this is Darwin arm64":     {"uname", "echo Darwin arm64"},
-		"a C++ compiler is needed": {"g++", "exit 127"},
-		"g++ is not GCC":           {"g++", "echo '#define __GNUG__ 4 #define __clang__ 1'"},
+		"on x86-64 or arm64, is supported; this is Darwin arm64": {"uname", "echo Darwin arm64"},
+		"this is Linux riscv64":                                  {"uname", "echo Linux riscv64"},
+		"another C library":                                      {"g++", "echo '#define __GNUG__ 12'"},
+		"but g++ does not":                                       {"g++", "echo '#define __GNUG__ 12 #define __GLIBC__ 2'"},
+		"a C++ compiler is needed":                               {"g++", "exit 127"},
+		"g++ is not GCC":                                         {"g++", "echo '#define __GNUG__ 4 #define __clang__ 1'"},
 	} {
 		m := newMachine(t)
 		m.program(c.program, c.script)
 		assert.Contains(t, m.failure(`make -s -C ../.. env`), want)
 		assert.NoDirExists(t, m.cache)
 	}
+	m := newMachineFor(t, "386")
+	assert.Contains(t, m.failure(`./env.sh`), "Go is set to build for linux/386")
+	assert.Contains(t, m.failure(`./arm64.sh true`), "apt-get install g++-aarch64-linux-gnu qemu-user")
+	m.program("uname", "echo FreeBSD amd64")
+	assert.Contains(t, m.failure(`make -s -C ../.. test-mpi`), "this is FreeBSD")
+	assert.NoDirExists(t, m.cache)
 }

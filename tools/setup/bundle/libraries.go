@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -19,7 +20,7 @@ type library struct {
 
 // The C library and the GPU's driver belong to the machine that runs the program.
 var hostLibraries = []string{
-	"ld-linux-x86-64", "libc", "libdl", "libm", "libmvec", "libpthread", "libresolv", "librt", "libutil",
+	"ld-linux-x86-64", "ld-linux-aarch64", "libc", "libdl", "libm", "libmvec", "libpthread", "libresolv", "librt", "libutil",
 	"libcuda", "libnvidia-ml",
 }
 
@@ -32,7 +33,10 @@ var openedLater = map[string][]string{
 	"libnvrtc":      {"libnvrtc-builtins.so.*"},
 }
 
-var systemDirs = []string{"/usr/lib/x86_64-linux-gnu", "/lib/x86_64-linux-gnu", "/usr/lib64", "/lib64", "/usr/lib"}
+// multiarch names Debian's folder for the libraries of this processor.
+var multiarch = map[string]string{"amd64": "x86_64-linux-gnu", "arm64": "aarch64-linux-gnu"}[runtime.GOARCH]
+
+var systemDirs = []string{"/usr/lib/" + multiarch, "/lib/" + multiarch, "/usr/lib64", "/lib64", "/usr/lib"}
 
 // findLibraries lists what program needs, directly or not. Unlike ldd, it keeps every name of a file.
 func findLibraries(program string) ([]library, error) {
