@@ -21,9 +21,9 @@ type bilinear struct {
 // score returns, as [qs, cs],
 //
 //	f_a(c,q) = bilinearForms(c,q) + (b_s2s + b_e2s)·s_c + (b_s2e + b_e2e)·e_c
-func (b bilinear) score(s *tensor.Scope, qs, cs []Span) tensor.Tensor {
+func (b bilinear) score(s *tensor.Scope, qs, cs selection) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		c, bias := spanVectors{b.starts, b.ends, cs}, b.biases
+		c, bias := spanVectors{b.starts, b.ends, cs.rows}, b.biases
 		return s.Add(b.products(s, qs, cs), c.times(s, s.Add(bias[s2s], bias[e2s]), s.Add(bias[s2e], bias[e2e])))
 	})
 }

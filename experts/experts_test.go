@@ -130,6 +130,18 @@ func TestPruneKeepsTheBestInOrder(t *testing.T) {
 	}))
 }
 
+func TestPruneEachKeepsEachDocumentsOwnBest(t *testing.T) {
+	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+		band := func(scores ...float32) *ts.Tensor { return s.Lend(tensor.Of(s, tensor.CPU, scores, len(scores)/2, 2)) }
+		bands := []*ts.Tensor{band(1, 7, 9, 2), band(5, 5), band(3, 1, 0, 2, 4, 0)}
+		spans, err := experts.PruneEach(bands, []int{2, 0, 3})
+		require.NoError(t, err)
+		assert.Equal(t, [][]experts.Span{{{0, 1}, {1, 1}}, nil, {{0, 0}, {1, 2}, {2, 2}}}, spans)
+		_, err = experts.PruneEach(bands, []int{2})
+		assert.ErrorContains(t, err, "3 bands")
+	}))
+}
+
 // Types are drawn at random, None included, so every way of routing pairs to experts is taken.
 func TestPairsFollowTheFormula(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))

@@ -35,35 +35,56 @@ func bounds(spans []Span) (firsts, lasts []int) {
 	return firsts, lasts
 }
 
-// sumByEndpoint returns, for each span, its row of byStart plus its row of byEnd.
-func sumByEndpoint(s *tensor.Scope, spans []Span, byStart, byEnd tensor.Tensor) tensor.Tensor {
-	firsts, lasts := bounds(spans)
-	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		return s.Residual(s.Rows(byStart, firsts), s.Rows(byEnd, lasts))
-	})
+// rowLists are on the device, and list rows of a matrix of starts and of a matrix of ends.
+type rowLists struct{ starts, ends tensor.Tensor }
+
+// A selection is some spans, as indices on the device.
+type selection struct {
+	rows       rowLists // each span's, in a scorer's vectors
+	distinct   rowLists // the same, with each row once
+	renumbered rowLists // each span's, among the distinct ones
 }
 
-// spanVectors are the vectors of some spans. A span's First is a row of starts, and its Last a row of ends.
+func (sel selection) len() int { return sel.rows.starts.Len() }
+
+// selectionsOf sends lists of spans to a device, all in one upload.
+func selectionsOf(s *tensor.Scope, device tensor.Device, lists ...[]Span) (selections []selection) {
+	var indices [][]int
+	for _, spans := range lists {
+		e := endpointsOf(spans)
+		firsts, lasts := bounds(spans)
+		newFirsts, newLasts := bounds(e.spans)
+		indices = append(indices, firsts, lasts, e.starts, e.ends, newFirsts, newLasts)
+	}
+	for six := range slices.Chunk(tensor.OfEach(s, device, indices...), 6) {
+		selections = append(selections, selection{rowLists{six[0], six[1]}, rowLists{six[2], six[3]}, rowLists{six[4], six[5]}})
+	}
+	return selections
+}
+
+// spanVectors are the vectors of some spans.
 type spanVectors struct {
 	starts, ends tensor.Tensor // [rows, ffnn]
-	spans        []Span
+	rows         rowLists      // each span's
 }
 
 // vectorsOf gathers the rows that the spans use.
-func (b bilinear) vectorsOf(s *tensor.Scope, spans []Span) spanVectors {
-	e := endpointsOf(spans)
-	return spanVectors{s.Rows(b.starts, e.starts), s.Rows(b.ends, e.ends), e.spans}
+func (b bilinear) vectorsOf(s *tensor.Scope, spans selection) spanVectors {
+	return spanVectors{s.IndexSelect(b.starts, spans.distinct.starts), s.IndexSelect(b.ends, spans.distinct.ends), spans.renumbered}
 }
 
 // times returns s·a + e·b for each span. a and b are vectors or matrices.
 func (v spanVectors) times(s *tensor.Scope, a, b tensor.Tensor) tensor.Tensor {
-	return sumByEndpoint(s, v.spans, s.MatMul(v.starts, a), s.MatMul(v.ends, b))
+	return s.Within(func(s *tensor.Scope) tensor.Tensor {
+		byStart, byEnd := s.MatMul(v.starts, a), s.MatMul(v.ends, b)
+		return s.Residual(s.IndexSelect(byStart, v.rows.starts), s.IndexSelect(byEnd, v.rows.ends))
+	})
 }
 
 // products is bilinearForms for qs and cs. The products with W are most of the work, so they go to the shorter side.
-func (b bilinear) products(s *tensor.Scope, qs, cs []Span) tensor.Tensor {
+func (b bilinear) products(s *tensor.Scope, qs, cs selection) tensor.Tensor {
 	w := b.weights
-	if len(qs) <= len(cs) {
+	if qs.len() <= cs.len() {
 		return bilinearForms(s, b.vectorsOf(s, qs), b.vectorsOf(s, cs), w)
 	}
 	mirrored := [numForms]tensor.Tensor{

@@ -10,9 +10,14 @@ import (
 func scoreByType(s *tensor.Scope, experts []bilinear, spans []Span, types []categorize.Type) tensor.Tensor {
 	k, like := len(spans), experts[0].starts
 	blocks, places := route(types, k)
-	scores := []tensor.Tensor{s.Full(like.Device(), like.DType(), 0, 1)} // Place 0 is for pairs with no type.
+	var lists [][]Span
 	for _, b := range blocks {
-		scores = append(scores, s.Reshape(experts[b.expert].score(s, pick(spans, b.rows), pick(spans, b.columns)), -1))
+		lists = append(lists, pick(spans, b.rows), pick(spans, b.columns))
+	}
+	sides := selectionsOf(s, like.Device(), lists...)
+	scores := []tensor.Tensor{s.Full(like.Device(), like.DType(), 0, 1)} // Place 0 is for pairs with no type.
+	for i, b := range blocks {
+		scores = append(scores, s.Reshape(experts[b.expert].score(s, sides[2*i], sides[2*i+1]), -1))
 	}
 	return s.Reshape(s.IndexSelect(s.Cat(0, scores...), tensor.Of(s, like.Device(), places)), k, k)
 }

@@ -75,7 +75,8 @@ func (m pairScorer) score(s *tensor.Scope, x tensor.Tensor, candidates Candidate
 	ends := s.MLP(m.endMLP, s.Rows(x, kept.ends), dropout.At(3))       // [ends, slices × ffnn]
 
 	sharedScorer, experts := m.scorers(s, starts, ends)
-	shared = sharedScorer.score(s, kept.spans, kept.spans)
+	all := selectionsOf(s, x.Device(), kept.spans)[0]
+	shared = sharedScorer.score(s, all, all)
 	if len(experts) > 0 {
 		expert = scoreByType(s, experts, kept.spans, candidates.Types)
 	}

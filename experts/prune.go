@@ -1,6 +1,7 @@
 package experts
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/sugarme/gotch/ts"
@@ -10,23 +11,49 @@ import (
 
 // Prune returns the best keep spans of a result of [Scorer.Mentions], or all if there are fewer, by first token and
 // then last. Only their places leave the device.
-func Prune(band *ts.Tensor, keep int) (spans []Span, err error) {
+func Prune(band *ts.Tensor, keep int) ([]Span, error) {
+	spans, err := PruneEach([]*ts.Tensor{band}, []int{keep})
+	if err != nil {
+		return nil, err
+	}
+	return spans[0], nil
+}
+
+// PruneEach is [Prune] for each of several documents on one device. It waits for a GPU once, and not for each.
+func PruneEach(bands []*ts.Tensor, keep []int) (spans [][]Span, err error) {
+	if len(keep) != len(bands) {
+		return nil, fmt.Errorf("experts: %d bands need as many numbers of spans to keep, not %d", len(bands), len(keep))
+	}
+	if len(bands) == 0 {
+		return nil, nil
+	}
 	err = tensor.Run(func(s *tensor.Scope) {
-		scores := s.Detach(s.Borrow(band, "experts: band"))
-		shape := scores.Shape()
-		if len(shape) != 2 || keep < 0 {
-			tensor.Failf("experts: cannot keep %d spans of a band of the shape %v", keep, shape)
-		}
-		tokens, width := shape[0], shape[1]
-		best := tensor.Values[int](s, s.TopK(s.Reshape(scores, tokens*width), min(keep, tokens*width)))
-		slices.Sort(best)
-		for _, place := range best {
-			if span := (Span{place / width, place/width + place%width}); span.Last < tokens {
-				spans = append(spans, span)
+		best, shapes := make([]tensor.Tensor, len(bands)), make([][]int, len(bands))
+		for i, band := range bands {
+			scores := s.Detach(s.Borrow(band, "experts: band"))
+			if shapes[i] = scores.Shape(); len(shapes[i]) != 2 || keep[i] < 0 {
+				tensor.Failf("experts: cannot keep %d spans of a band of the shape %v", keep[i], shapes[i])
 			}
+			best[i] = s.TopK(s.Reshape(scores, scores.Count()), min(keep[i], scores.Count()))
+		}
+		places := tensor.Values[int](s, s.Cat(0, best...))
+		for i, shape := range shapes {
+			spans = append(spans, spansAt(places[:best[i].Len()], shape[0], shape[1]))
+			places = places[best[i].Len():]
 		}
 	})
 	return spans, err
+}
+
+// spansAt sorts places in a band, and returns the spans at those that lie within the text.
+func spansAt(places []int, tokens, width int) (spans []Span) {
+	slices.Sort(places)
+	for _, place := range places {
+		if span := (Span{place / width, place/width + place%width}); span.Last < tokens {
+			spans = append(spans, span)
+		}
+	}
+	return spans
 }
 
 // Select returns f_m of the given spans, [spans], from a result of [Scorer.Mentions].
