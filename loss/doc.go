@@ -9,6 +9,6 @@
 // Each term is a mean over a document's own spans, then over documents, so padding never changes a value and a
 // batch that is split gives the gradient of the whole.
 //
-// Functions borrow their tensors and return new ones for the caller to drop. No result is NaN: an infinite score
-// counts as a very large one, and a score that is NaN is an error.
+// Functions borrow their tensors and return new ones for the caller to drop. An infinite score counts as a very
+// large one. A score that is NaN is an error, except in the two functions named Unchecked, which then return NaN.
 package loss

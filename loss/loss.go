@@ -45,17 +45,27 @@ func (t *Terms) Drop() {
 }
 
 // Compute returns the loss of a batch, given the labels of each of its documents. A document with no span counts as 0.
-func Compute(scores Scores, labels []Labels) (terms *Terms, err error) {
+func Compute(scores Scores, labels []Labels) (*Terms, error) {
+	terms, err := ComputeUnchecked(scores, labels)
+	if err != nil {
+		return nil, err
+	}
+	if err := requireNumber(terms.Total); err != nil {
+		terms.Drop()
+		return nil, err
+	}
+	return terms, nil
+}
+
+// ComputeUnchecked is [Compute] without its check for NaN, which has to wait for a GPU. Check the step's loss yourself.
+func ComputeUnchecked(scores Scores, labels []Labels) (terms *Terms, err error) {
 	err = tensor.Run(func(s *tensor.Scope) {
 		var byDocument []tensor.Tensor
 		for _, doc := range unpad(s, scores, labels) {
 			byDocument = append(byDocument, doc.terms(s))
 		}
 		means := s.Scale(s.Add(byDocument[0], byDocument[1:]...), 1/float64(len(labels))) // [terms]
-		total := s.Sum(means)
-		requireNumber(s, total)
-
-		terms = &Terms{Total: total.Export(), Shared: s.Select(means, 0, 0).Export(), Coref: s.Select(means, 0, -1).Export()}
+		terms = &Terms{Total: s.Sum(means).Export(), Shared: s.Select(means, 0, 0).Export(), Coref: s.Select(means, 0, -1).Export()}
 		if scores.Expert != nil {
 			for t := range terms.Experts {
 				terms.Experts[t] = s.Select(means, 0, 1+t).Export()
@@ -140,8 +150,10 @@ func finite(s *tensor.Scope, scores tensor.Tensor) tensor.Tensor {
 	return s.Clamp(s.Cast(scores, tensor.Float32), 1e30)
 }
 
-func requireNumber(s *tensor.Scope, loss tensor.Tensor) {
-	if math.IsNaN(s.Item(loss)) {
-		tensor.Failf("loss: %w", tensor.ErrNotANumber)
-	}
+func requireNumber(loss *ts.Tensor) error {
+	return tensor.Run(func(s *tensor.Scope) {
+		if math.IsNaN(s.Item(s.Borrow(loss, "the loss"))) {
+			tensor.Failf("loss: %w", tensor.ErrNotANumber)
+		}
+	})
 }

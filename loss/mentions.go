@@ -13,7 +13,20 @@ import (
 // band is one document's [tokens, width], with [i, w] for the span from i to i+w, and −∞ for one that cannot be.
 // truth lists the true mentions as their first and last tokens. The result is the binary cross-entropy of all spans,
 // summed, for each token.
-func Mentions(band *ts.Tensor, truth [][2]int) (term *ts.Tensor, err error) {
+func Mentions(band *ts.Tensor, truth [][2]int) (*ts.Tensor, error) {
+	term, err := MentionsUnchecked(band, truth)
+	if err != nil {
+		return nil, err
+	}
+	if err := requireNumber(term); err != nil {
+		tensor.Drop(term)
+		return nil, err
+	}
+	return term, nil
+}
+
+// MentionsUnchecked is to [Mentions] what [ComputeUnchecked] is to [Compute].
+func MentionsUnchecked(band *ts.Tensor, truth [][2]int) (term *ts.Tensor, err error) {
 	err = tensor.Run(func(s *tensor.Scope) {
 		scores := finite(s, s.Borrow(band, "loss: band"))
 		shape := scores.Shape()
@@ -30,9 +43,7 @@ func Mentions(band *ts.Tensor, truth [][2]int) (term *ts.Tensor, err error) {
 			signs[first*width+last-first] = -1
 		}
 		errors := s.Softplus(s.Mul(scores, tensor.Of(s, scores.Device(), signs, tokens, width)))
-		mean := s.Scale(s.Sum(errors), 1/float64(max(tokens, 1)))
-		requireNumber(s, mean)
-		term = mean.Export()
+		term = s.Scale(s.Sum(errors), 1/float64(max(tokens, 1))).Export()
 	})
 	return term, err
 }
