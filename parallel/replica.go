@@ -23,7 +23,12 @@ func newReplica(index int, device tensor.Device, threads int) (*replica, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &replica{name, device, worker, nn.NewVarStore(device.Gotch())}, nil
+	r := &replica{name, device, worker, nn.NewVarStore(device.Gotch())}
+	if err := r.run(func(s *tensor.Scope) { s.UseDevice(device) }); err != nil {
+		r.close()
+		return nil, err
+	}
+	return r, nil
 }
 
 func (r *replica) run(work func(s *tensor.Scope)) error {
@@ -40,6 +45,7 @@ func (r *replica) run(work func(s *tensor.Scope)) error {
 func (r *replica) close() {
 	_ = r.run(func(*tensor.Scope) { r.store.Destroy() }) // What is not freed here is left to gotch's finalizers.
 	r.worker.Close()
+	tensor.TrimDevice(r.device)
 }
 
 // variables lists the store by name. Tied weights, one tensor under several names, stand once.

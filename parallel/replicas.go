@@ -109,7 +109,7 @@ func (r *Replicas[M]) Model(i int) M { return r.models[i] }
 // Store returns the variables of replica i. They last until Close.
 func (r *Replicas[M]) Store(i int) *nn.VarStore { return r.replicas[i].store }
 
-// Close waits for a running call, frees the stores and stops the threads. Closing again does nothing.
+// Close waits for a running call, frees the stores and the GPUs' caches, and stops the threads. Closing again does nothing.
 func (r *Replicas[M]) Close() {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -189,7 +189,13 @@ func (r *Replicas[M]) exclusively(call func() error) error {
 	if r.closed {
 		return errClosed
 	}
-	return call()
+	err := call()
+	if err != nil { // A callback that ran out of memory may say so in gotch's words, or in its own.
+		for _, replica := range r.replicas {
+			tensor.TrimDevice(replica.device)
+		}
+	}
+	return err
 }
 
 func (r *Replicas[M]) each(ctx context.Context, work func(ctx context.Context, s *tensor.Scope, i int)) error {
