@@ -42,15 +42,25 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 				Recompute:        c.Recompute,
 				Fixed:            c.Freeze,
 			})
-			losses := make([]tensor.Tensor, len(examples))
-			for i, e := range examples {
-				losses[i] = s.Within(func(s *tensor.Scope) tensor.Tensor {
-					return s.Scale(c.loss(s, m, e, hidden[i], experts.Dropout(dropout(c.HeadDropout, 2, e))), c.weigh(e))
-				})
-			}
-			total := s.Add(losses[0], losses[1:]...)
+			total := s.Within(func(s *tensor.Scope) tensor.Tensor {
+				encoded := make([]model.Encoded, len(examples))
+				for i, e := range examples {
+					encoded[i] = model.Encoded{
+						Window: e.window, Hidden: hidden[i], Forced: c.forced(e), Dropout: experts.Dropout(dropout(c.HeadDropout, 2, e)),
+					}
+				}
+				losses := make([]tensor.Tensor, len(examples))
+				for i, scored := range m.Score(s, model.Mode{Training: true}, encoded...) {
+					losses[i] = s.Within(func(s *tensor.Scope) tensor.Tensor {
+						return s.Scale(c.loss(s, examples[i], scored), c.weigh(examples[i]))
+					})
+				}
+				return s.Add(losses[0], losses[1:]...)
+			})
 			s.Backward(s.Scale(total, 1/c.weigh(share...)))
-			sum += s.Item(total)
+			if sum += s.Item(total); math.IsNaN(sum) { // Checked here, so that a GPU is not waited for after each term.
+				tensor.Failf("loss: %w", tensor.ErrNotANumber)
+			}
 		})
 		if err != nil {
 			return 0, err
@@ -59,15 +69,20 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 	return sum, nil
 }
 
-// loss is that of one example.
-func (c Config) loss(s *tensor.Scope, m *model.Model, e example, hidden tensor.Tensor, dropout experts.Dropout) tensor.Tensor {
-	encoded := model.Encoded{Window: e.window, Hidden: hidden}
-	if e.soft != nil {
-		encoded.Forced = slices.Collect(maps.Keys(e.soft))
-	} else if c.GoldSpans || e.partial {
-		encoded.Forced = e.mentions()
+// forced lists the spans of an example that are kept whatever they score.
+func (c Config) forced(e example) []experts.Span {
+	switch {
+	case e.soft != nil:
+		return slices.Collect(maps.Keys(e.soft))
+	case c.GoldSpans || e.partial:
+		return e.mentions()
+	default:
+		return nil
 	}
-	scored := m.Score(s, model.Mode{Training: true, Dropout: dropout}, encoded)[0]
+}
+
+// loss is that of one example.
+func (c Config) loss(s *tensor.Scope, e example, scored model.Scored) tensor.Tensor {
 	if c.SeparateMentions || e.partial {
 		scored.Mentions = s.Detach(scored.Mentions)
 	}
@@ -96,7 +111,7 @@ func (e example) mentionLoss(s *tensor.Scope, scored model.Scored) tensor.Tensor
 	if e.partial || e.sparesSingletons {
 		width, known := band.Shape()[1], slices.Repeat([]bool{!e.partial}, band.Count())
 		if !e.partial {
-			for _, span := range e.likelySingletons(s, scored) {
+			for _, span := range e.likelySingletons(scored) {
 				known[span.First*width+span.Last-span.First] = false
 			}
 		}
@@ -105,17 +120,17 @@ func (e example) mentionLoss(s *tensor.Scope, scored model.Scored) tensor.Tensor
 		}
 		band = s.Where(tensor.Of(s, band.Device(), known, band.Shape()...), band, tensor.NegativeInfinity)
 	}
-	return s.Adopt(loss.Mentions(s.Lend(band), truth))
+	return s.Adopt(loss.MentionsUnchecked(s.Lend(band), truth))
 }
 
 // likelySingletons are the spans that the model may take for mentions, other than labelled ones with wrong boundaries.
-func (e example) likelySingletons(s *tensor.Scope, scored model.Scored) (spans []experts.Span) {
+func (e example) likelySingletons(scored model.Scored) (spans []experts.Span) {
 	const leastScore = -2 // about one chance in eight
 	labelled := map[int]bool{}
 	for mention := range e.entities {
 		labelled[e.headWord(mention)] = true
 	}
-	for i, score := range tensor.Values[float32](s, s.Detach(scored.Mentions)) {
+	for i, score := range scored.MentionValues {
 		if head := e.headWord(scored.Spans[i]); score > leastScore && (head == text.NoWord || !labelled[head]) {
 			spans = append(spans, scored.Spans[i])
 		}
@@ -136,7 +151,7 @@ func (e example) lossTerms(s *tensor.Scope, scored model.Scored) *loss.Terms {
 		labels = e.maskUnknown(scored, labels)
 	}
 	scores := loss.Scores{Mentions: s.Lend(scored.Mentions), Shared: s.Lend(scored.Shared), Expert: s.Lend(scored.Expert)}
-	terms, err := loss.Compute(scores, []loss.Labels{labels})
+	terms, err := loss.ComputeUnchecked(scores, []loss.Labels{labels})
 	tensor.Check(err)
 	s.Defer(terms.Drop)
 	return terms

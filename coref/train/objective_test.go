@@ -61,8 +61,9 @@ func TestEachLossOptionAddsItsOwnTerm(t *testing.T) {
 // threeSpans are one subword each. F is 1 from the second to the first, and 2 and −1 from the third.
 func threeSpans(s *tensor.Scope, mentions ...float32) model.Scored {
 	return model.Scored{
-		Spans: []experts.Span{{First: 0, Last: 0}, {First: 1, Last: 1}, {First: 2, Last: 2}},
-		Band:  tensor.Of(s, tensor.CPU, mentions, 3, 1),
+		Spans:         []experts.Span{{First: 0, Last: 0}, {First: 1, Last: 1}, {First: 2, Last: 2}},
+		Band:          tensor.Of(s, tensor.CPU, mentions, 3, 1),
+		MentionValues: mentions,
 		Scores: pairscore.Scores{
 			Mentions: tensor.Of(s, tensor.CPU, mentions),
 			Shared:   tensor.Of(s, tensor.CPU, []float32{9, 9, 9, 1, 9, 9, 2, -1, 9}, 3, 3),

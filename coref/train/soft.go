@@ -64,5 +64,5 @@ func (l softLabels) mentionLoss(s *tensor.Scope, scored model.Scored) tensor.Ten
 	}
 	scores := s.Adopt(experts.Select(s.Lend(scored.Band), scored.Spans))
 	reward := s.Sum(s.Mul(scores, tensor.Of(s, scores.Device(), probabilities)))
-	return s.Sub(s.Adopt(loss.Mentions(s.Lend(scored.Band), nil)), s.Scale(reward, 1/float64(scored.Band.Len())))
+	return s.Sub(s.Adopt(loss.MentionsUnchecked(s.Lend(scored.Band), nil)), s.Scale(reward, 1/float64(scored.Band.Len())))
 }

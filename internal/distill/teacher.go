@@ -114,10 +114,16 @@ func (t *Teacher) label(ctx context.Context, s *tensor.Scope, m *model.Model, wi
 	for i, hidden := range m.Encode(ctx, s, windows, t.pass) {
 		encoded = append(encoded, model.Encoded{Window: windows[i], Hidden: hidden})
 	}
-	for i, scored := range m.Score(s, model.Mode{}, encoded...) {
-		w := scores{window: windows[i], spans: scored.Spans, pairs: tensor.Values[float32](s, scored.Total), temperature: scored.Temperature}
+	all := m.Score(s, model.Mode{}, encoded...)
+	totals, wanted := make([]tensor.Fetched, len(all)), map[*tensor.Fetched]tensor.Tensor{}
+	for i, scored := range all {
+		wanted[&totals[i]] = scored.Total
+	}
+	s.Fetch(wanted)
+	for i, scored := range all {
+		w := scores{window: windows[i], spans: scored.Spans, pairs: totals[i].Rows(s, 0, len(scored.Spans)), temperature: scored.Temperature}
 		if t.folder.Config.Extensions.Singletons {
-			w.mentions = tensor.Values[float32](s, scored.Mentions)
+			w.mentions = scored.MentionValues
 		}
 		labels = append(labels, w.labels())
 	}

@@ -21,17 +21,15 @@ func (r *Reading) Prune(from, top int, wanted func(text.Span) bool) {
 
 // bestCandidates counts spans over the same words as one.
 func (r *Reading) bestCandidates(span, top int) (best row) {
-	score := func(p Pair) float64 { return float64(p.Mention) + float64(p.Shared) + float64(p.Expert) }
 	pairs, seen := r.Candidates(span), map[text.Span]bool{r.Spans[span].Span: true}
-	slices.SortFunc(pairs, func(a, b Pair) int { return cmp.Or(cmp.Compare(score(b), score(a)), a.Antecedent-b.Antecedent) })
+	slices.SortFunc(pairs, func(a, b Pair) int { return cmp.Or(cmp.Compare(b.total(), a.total()), a.Antecedent-b.Antecedent) })
 	for _, p := range pairs {
 		if len(best.candidates) == top {
 			break
 		}
 		if words := r.Spans[p.Antecedent].Span; !seen[words] {
 			seen[words] = true
-			best.candidates, best.types = append(best.candidates, p.Antecedent), append(best.types, p.Type)
-			best.shared, best.expert = append(best.shared, p.Shared), append(best.expert, p.Expert)
+			best.add(p)
 		}
 	}
 	return best

@@ -101,20 +101,45 @@ func Advance(ctx context.Context, s *tensor.Scope, m *model.Model, pass encoder.
 			})
 		}
 		tensor.Check(ctx.Err())
-		for i, scored := range m.Score(s, model.Mode{}, encoded...) {
+		for i, scored := range fetch(s, readings, encoded, m.Score(s, model.Mode{}, encoded...)) {
 			tensor.Check(ctx.Err())
 			s.Do(func(s *tensor.Scope) { readings[i].read(s, encoded[i], scored) })
 		}
 	})
 }
 
-func (r *Reading) read(s *tensor.Scope, encoded model.Encoded, scored model.Scored) {
-	w, hidden, recalled := encoded.Window, encoded.Hidden, encoded.Recalled
+// fetched is a scored window, with all that its reading needs on the host.
+type fetched struct {
+	model.Scored
+	total, shared, expert tensor.Fetched // [all, all]
+	hidden                tensor.Fetched // [subwords, hidden], if the reading remembers
+}
+
+// fetch brings more than will be read, so that a batch waits for a GPU once, and not again after each decision.
+func fetch(s *tensor.Scope, readings []*Reading, encoded []model.Encoded, scored []model.Scored) []fetched {
+	all, wanted := make([]fetched, len(scored)), map[*tensor.Fetched]tensor.Tensor{}
+	for i := range all {
+		f := &all[i]
+		f.Scored = scored[i]
+		wanted[&f.total], wanted[&f.shared], wanted[&f.expert] = f.Total, f.Shared, f.Expert
+		if readings[i].remembers() {
+			wanted[&f.hidden] = encoded[i].Hidden
+		}
+	}
+	s.Fetch(wanted)
+	return all
+}
+
+// remembers reports whether a later window will recall mentions.
+func (r *Reading) remembers() bool { return r.Unread() > 0 && !r.Forget }
+
+func (r *Reading) read(s *tensor.Scope, encoded model.Encoded, scored fetched) {
+	w, recalled := encoded.Window, encoded.Recalled
 	indices := r.memory.spans() // maps the scores' axis to r.Spans
 	if len(scored.Spans) == 0 {
 		return
 	}
-	start, scores := len(r.Spans), tensor.Values[float32](s, scored.Mentions)[len(recalled):]
+	start, scores := len(r.Spans), scored.MentionValues[len(recalled):]
 	var raised []float32
 	if r.linker.Known.Given() {
 		raised = append(make([]float32, len(recalled)), raise(scores)...)
@@ -141,21 +166,24 @@ func (r *Reading) read(s *tensor.Scope, encoded model.Encoded, scored model.Scor
 	if r.KeepPairs {
 		r.keepPairs(s, scored, indices)
 	}
-	if r.Unread() > 0 && !r.Forget {
+	if r.remembers() {
 		r.memory.language = w.Lexicon
-		r.memory.update(r.Spans, start, scored.Words[len(recalled):], func(i int) []float32 {
-			return tensor.Values[float32](s, s.Rows(hidden, scored.RowsOf(i)))
+		r.memory.update(r.Spans, start, scored.Words[len(recalled):], func(i int) (vectors []float32) {
+			for _, row := range scored.RowsOf(i) {
+				vectors = append(vectors, scored.hidden.Rows(s, row, 1)...)
+			}
+			return vectors
 		})
 	}
 }
 
 // link hands the scores to the linker, some rows at a time. raised holds what was added to each span's f_m.
-func (r *Reading) link(s *tensor.Scope, scored model.Scored, indices []int, raised []float32) {
+func (r *Reading) link(s *tensor.Scope, scored fetched, indices []int, raised []float32) {
 	const rowsAtOnce = 256
 	k := len(indices)
 	places := make([]int, k) // of each span's antecedent
 	for from := k - len(scored.Spans); from < k; from += rowsAtOnce {
-		rows := tensor.Values[float32](s, s.Narrow(scored.Total, 0, from, min(rowsAtOnce, k-from))) // [rows, all]
+		rows := scored.total.Rows(s, from, min(rowsAtOnce, k-from)) // [rows, all]
 		for q := from; q < min(from+rowsAtOnce, k); q++ {
 			scores := rows[(q-from)*k:][:q]
 			for c := 0; raised != nil && c < q; c++ {
@@ -169,13 +197,10 @@ func (r *Reading) link(s *tensor.Scope, scored model.Scored, indices []int, rais
 		}
 	}
 
-	chosen := func(scores tensor.Tensor) []float32 {
-		if !scores.Defined() {
-			return make([]float32, k)
-		}
-		return tensor.Values[float32](s, s.Gather(scores, 1, tensor.Of(s, scores.Device(), places, k, 1)))
+	shared, expert := scored.shared.Pick(s, places), make([]float32, k)
+	if scored.expert.Defined() {
+		expert = scored.expert.Pick(s, places)
 	}
-	shared, expert := chosen(scored.Shared), chosen(scored.Expert)
 	for q := k - len(scored.Spans); q < k; q++ {
 		if link := &r.Spans[indices[q]].Link; link.Antecedent != none {
 			link.Shared, link.Expert = shared[q], expert[q]
@@ -183,11 +208,11 @@ func (r *Reading) link(s *tensor.Scope, scored model.Scored, indices []int, rais
 	}
 }
 
-func (r *Reading) keepPairs(s *tensor.Scope, scored model.Scored, indices []int) {
+func (r *Reading) keepPairs(s *tensor.Scope, scored fetched, indices []int) {
 	k := len(indices)
-	shared, expert := tensor.Values[float32](s, scored.Shared), make([]float32, k*k)
-	if scored.Expert.Defined() {
-		expert = tensor.Values[float32](s, scored.Expert)
+	shared, expert := scored.shared.Rows(s, 0, k), make([]float32, k*k)
+	if scored.expert.Defined() {
+		expert = scored.expert.Rows(s, 0, k)
 	}
 	for q := k - len(scored.Spans); q < k; q++ {
 		from, to := q*k, q*k+q

@@ -3,7 +3,6 @@ package model
 import (
 	"slices"
 
-	"lingmess/categorize"
 	"lingmess/experts"
 	"lingmess/internal/model/cues"
 	"lingmess/internal/tensor"
@@ -71,12 +70,15 @@ func headOf(w text.Window, span experts.Span) int {
 	return span.First + max(0, slices.Index(w.Words[span.First:span.Last+1], head)) // A word may have no subwords.
 }
 
-// addShapes tells hidden, [subwords, hidden], how its words are written.
-func (m *cueScorer) addShapes(s *tensor.Scope, w text.Window, hidden tensor.Tensor) tensor.Tensor {
-	shapes := make([]int, len(w.Words))
-	for i, word := range w.Words {
-		if word != text.NoWord {
-			shapes[i] = int(w.Facts[word].Shape)
+// addShapes tells hidden, [subwords, hidden], how the words of its windows are written.
+func (m *cueScorer) addShapes(s *tensor.Scope, hidden tensor.Tensor, windows ...text.Window) tensor.Tensor {
+	shapes, row := make([]int, hidden.Len()), 0
+	for _, w := range windows {
+		for _, word := range w.Words {
+			if word != text.NoWord {
+				shapes[row] = int(w.Facts[word].Shape)
+			}
+			row++
 		}
 	}
 	return s.Residual(s.Rows(m.shapes, shapes), hidden)
@@ -107,30 +109,56 @@ func (m *cueScorer) mentions(s *tensor.Scope, hidden tensor.Tensor, dropout tens
 	})
 }
 
-// antecedents returns a term of f_a, [spans, spans], from the hidden states that describe each span, side by side.
-func (m *cueScorer) antecedents(s *tensor.Scope, w text.Window, spans []text.Span, types []categorize.Type, described tensor.Tensor,
-	dropout tensor.Dropout,
-) tensor.Tensor {
+// windowPairs are the pairs of one window's spans.
+type windowPairs struct {
+	cues.Pairs
+	spans int
+}
+
+// antecedents returns a term of f_a: each window's [spans × spans], end to end. described has a row for each span of each
+// window, with the hidden states that describe it side by side.
+func (m *cueScorer) antecedents(s *tensor.Scope, described tensor.Tensor, dropout tensor.Dropout, windows ...windowPairs) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		k, pairs := len(spans), cues.NewPairs(w, spans, types)
-		x, places := s.MLP(m.span, described, dropout), make([]int32, k*k)
-		sum := s.Full(x.Device(), x.DType(), 0, k*k)
+		spans, pairs := make([]int, len(windows)), 0
+		for i, w := range windows {
+			spans[i], pairs = w.spans, pairs+w.spans*w.spans
+		}
+		x, places := s.MLP(m.span, described, dropout), make([]int32, pairs)
+		sum := s.Full(x.Device(), x.DType(), 0, pairs)
 		for i, cue := range cues.Pairwise {
-			pairs.Places(cue, places)
+			fillPlaces(places, cue, windows)
 			s.Do(func(s *tensor.Scope) {
-				s.AddInto(sum, s.IndexSelect(s.Reshape(s.Linear(m.pairs[i], x), k*cue.Classes), tensor.Of(s, x.Device(), places)))
+				s.AddInto(sum, s.IndexSelect(s.Reshape(s.Linear(m.pairs[i], x), -1), tensor.Of(s, x.Device(), places)))
 			})
 		}
 		if m.similarity == nil {
-			return s.Reshape(sum, k, k)
+			return sum
 		}
-		return s.Add(s.Reshape(sum, k, k), m.similarities(s, described))
+		return s.Add(sum, m.similarities(s, described, spans))
 	})
 }
 
-// similarities are [spans, spans]. A bilinear form starts near 0, and is slow to learn that like goes with like.
-func (m *cueScorer) similarities(s *tensor.Scope, described tensor.Tensor) tensor.Tensor {
-	u := s.MLP(*m.similarity, described, tensor.Dropout{}) // It is normalised, so u·u is about its width.
-	cosines := s.Scale(s.MatMul(u, s.Transpose(u)), 1.0/similarityWidth)
-	return s.Scale(s.Sub(cosines, s.Full(u.Device(), u.DType(), 1)), similarityScale)
+// fillPlaces gives each pair of each window its index into the scores of all spans, [spans × cue.Classes].
+func fillPlaces(places []int32, cue cues.Cue, windows []windowPairs) {
+	first := 0 // the window's first span
+	for _, w := range windows {
+		own := places[:w.spans*w.spans]
+		clear(own)
+		w.Places(cue, own)
+		for i := 0; first > 0 && i < len(own); i++ {
+			own[i] += int32(first * cue.Classes)
+		}
+		places, first = places[len(own):], first+w.spans
+	}
+}
+
+// similarities are laid out as antecedents are. A bilinear form starts near 0, and is slow to learn that like goes with like.
+func (m *cueScorer) similarities(s *tensor.Scope, described tensor.Tensor, spans []int) tensor.Tensor {
+	vectors := s.MLP(*m.similarity, described, tensor.Dropout{}) // They are normalised, so u·u is about their width.
+	var products []tensor.Tensor
+	for _, u := range s.Split(vectors, 0, spans...) {
+		products = append(products, s.Reshape(s.MatMul(u, s.Transpose(u)), u.Len()*u.Len()))
+	}
+	cosines := s.Scale(s.Cat(0, products...), 1.0/similarityWidth)
+	return s.Scale(s.Sub(cosines, s.Full(vectors.Device(), vectors.DType(), 1)), similarityScale)
 }

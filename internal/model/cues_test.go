@@ -62,7 +62,7 @@ func matrix(s *tensor.Scope, rows [][]float32) tensor.Tensor {
 
 func TestCuesAddEachWordsShape(t *testing.T) {
 	withCueCase(t, false, func(s *tensor.Scope, c cueCase) {
-		for i, got := range tensor.Values[float32](s, c.addShapes(s, c.window, matrix(s, c.hidden))) {
+		for i, got := range tensor.Values[float32](s, c.addShapes(s, matrix(s, c.hidden), c.window)) {
 			word, column := i/testHidden, i%testHidden
 			assert.Equal(t, c.hidden[word][column]+c.values["shapes"][int(c.window.Facts[word].Shape)*testHidden+column], got)
 		}
@@ -102,9 +102,8 @@ func TestCuesScoreEachPairByItsClasses(t *testing.T) {
 				described = append(described, vector)
 			}
 			k, types, plain := len(spans), categorizer.Pairs(words), testutil.PlainLayers(c.values)
-			got := tensor.Values[float32](s, c.antecedents(s, c.window, spans, types, matrix(s, described), tensor.Dropout{}))
-
 			pairs, places := cues.NewPairs(c.window, spans, types), make([]int32, k*k)
+			got := tensor.Values[float32](s, c.antecedents(s, matrix(s, described), tensor.Dropout{}, windowPairs{pairs, k}))
 			for q := range k {
 				for candidate := range q {
 					var want float32

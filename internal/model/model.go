@@ -14,6 +14,8 @@ import (
 	"lingmess/internal/text"
 )
 
+func init() { tensor.DisableCuDNNAttention() }
+
 // A Model is the network on one device.
 type Model struct {
 	config  Config
@@ -102,11 +104,8 @@ func (m *Model) Encode(ctx context.Context, s *tensor.Scope, windows []text.Wind
 	for i, w := range windows {
 		lengths[i] = len(w.IDs)
 	}
-	hidden := s.Split(x, 0, lengths...)
 	if m.cues != nil {
-		for i, w := range windows {
-			hidden[i] = m.cues.addShapes(s, w, hidden[i])
-		}
+		x = m.cues.addShapes(s, x, windows...)
 	}
-	return hidden
+	return s.Split(x, 0, lengths...)
 }

@@ -13,6 +13,7 @@ import (
 	"lingmess/internal/store"
 	"lingmess/internal/tensor"
 	"lingmess/internal/testutil"
+	"lingmess/internal/text"
 )
 
 // openGolden opens the golden model, with the given section "lingmess".
@@ -45,4 +46,35 @@ func TestOnlyForcedSpansAreKeptHoweverFewOrLong(t *testing.T) {
 			}
 		}))
 	}
+}
+
+func TestAWindowScoresTheSameAloneAndAmongOthers(t *testing.T) {
+	folder, err := store.Open(t.Context(), store.Builtin, nil)
+	require.NoError(t, err)
+	m, err := folder.BuildForInference(tensor.CPU, tensor.Float32)
+	require.NoError(t, err)
+	defer m.Close()
+	var windows []text.Window
+	for _, sentence := range []string{"Ada kept bees , and she sold their honey .", "No", "The goats ate his hat , so Tom fenced them in"} {
+		one, err := folder.Windows(t.Context(), strings.Fields(sentence), nil, 512)
+		require.NoError(t, err)
+		windows = append(windows, one...)
+	}
+	require.NoError(t, folder.Close())
+
+	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+		s.RecordGradients(false)
+		var encoded []model.Encoded
+		for i, hidden := range m.Encode(t.Context(), s, windows, encoder.Pass{}) {
+			encoded = append(encoded, model.Encoded{Window: windows[i], Hidden: hidden})
+		}
+		finite := func(x tensor.Tensor) []float32 { return tensor.Values[float32](s, s.Clamp(x, 1e6)) }
+		for i, got := range m.Score(s, model.Mode{}, encoded...) {
+			want := m.Score(s, model.Mode{}, encoded[i])[0]
+			require.Equal(t, want.Spans, got.Spans)
+			assert.InDeltaSlice(t, finite(want.Band), finite(got.Band), 1e-3)
+			assert.InDeltaSlice(t, finite(want.Total), finite(got.Total), 1e-3)
+			assert.Equal(t, finite(got.Mentions), got.MentionValues)
+		}
+	}))
 }
