@@ -101,8 +101,10 @@ func TestRecomputingGivesTheSameGradientWithDropout(t *testing.T) {
 func TestBFloat16IsCloseToFloat32(t *testing.T) {
 	c := unevenBatch(t)
 	want := firstGradient(t, c)
-	c.BFloat16 = true
-	difference := relativeError(t, want, firstGradient(t, c))
-	assert.Greater(t, difference, 1e-4)
-	assert.Less(t, difference, 0.2)
+	for _, device := range testDevices(t) {
+		c.Devices, c.BFloat16 = tensor.DeviceOf(device).String(), true
+		difference := relativeError(t, want, firstGradient(t, c))
+		assert.Greater(t, difference, 1e-4)
+		assert.Less(t, difference, 0.2)
+	}
 }
