@@ -8,6 +8,7 @@ import (
 
 	"lingmess/coref"
 	"lingmess/coref/corpus"
+	"lingmess/coref/score"
 	"lingmess/internal/testutil"
 )
 
@@ -30,4 +31,25 @@ func TestCorpusRefusesWhatCannotBeScored(t *testing.T) {
 	assert.ErrorContains(t, err, "no documents")
 	_, err = Corpus(t.Context(), nil, []*corpus.Document{good}, Options{})
 	assert.ErrorContains(t, err, "nil")
+}
+
+func TestGoldMentionsAreTheOnlyMentions(t *testing.T) {
+	r, err := coref.Load(t.Context(), testutil.Golden(), coref.WithThreads(1))
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, r.Close()) }()
+
+	// The model would find "Mara Voss", and never "for thirty".
+	words := marked("words", "Mara [ Voss ]1 kept the lighthouse [ for thirty ]2 years . [ She ]1 painted it every spring .")
+	plain, markdown := *words, *words
+	plain.Text = "Mara Voss kept the lighthouse for thirty years.\n\nShe painted it every spring."
+	markdown.Text = "Mara **Voss** kept the lighthouse for thirty years. She painted it every spring."
+	docs := []*corpus.Document{words, &plain, &markdown, {Text: "Mara said she left.", Clusters: [][]corpus.Span{}}}
+
+	report, err := Corpus(t.Context(), r, docs, Options{GoldMentions: true, TrueScores: true})
+	require.NoError(t, err)
+	assert.Equal(t, score.PRF{Recall: 1, Precision: 1, F1: 1}, report.Mentions)
+	assert.Nil(t, words.Mentions, "the caller's documents are left alone")
+	report, err = Corpus(t.Context(), r, docs, Options{})
+	require.NoError(t, err)
+	assert.Less(t, report.Mentions.F1, 0.5)
 }

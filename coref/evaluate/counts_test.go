@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"lingmess/categorize"
 	"lingmess/coref/corpus"
@@ -13,7 +14,9 @@ import (
 
 func TestPairsAreCountedByType(t *testing.T) {
 	words := strings.Fields("Ada Byrne she her Byrne he")
-	pairs := newPairCounts()
+	categorizer, err := categorize.New(categorize.DefaultLexicon())
+	require.NoError(t, err)
+	pairs := pairCounts{categorizer: categorizer}
 	pairs.add(words, [][]corpus.Span{{{4, 4}, {0, 1}, {2, 2}, {3, 3}, {2, 2}}, {{5, 5}}}, [][]corpus.Span{{{0, 1}, {2, 2}, {3, 3}, {5, 5}}})
 	assert.Equal(t, []TypeScore{
 		{categorize.PronounsCompatible, score.PRF{Recall: 1, Precision: 1, F1: 1}, 1, 1},

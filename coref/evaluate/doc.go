@@ -5,5 +5,9 @@
 // [OpenProbe] reads GAP and WinoBias, which label only a few pronouns in each text.
 // Encoded as JSON, the reports are what the command's eval writes.
 //
-// To compare two corpora without running a model, use [lingmess/coref/score]. docs/metrics.md defines every figure.
+// An [Analysis] goes behind a score: it ranks the documents, lists the errors as data or as a web page, and compares two
+// systems by a bootstrap. A report of [Corpus] has one, and [Analyze] makes one of any response, without a model.
+// For the scores alone, [lingmess/coref/score] is pure Go.
+//
+// docs/metrics.md and docs/evaluation.md define every figure.
 package evaluate

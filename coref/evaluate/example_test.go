@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"strings"
 
 	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/coref/evaluate"
+	"lingmess/coref/score"
 )
 
 func ExampleCorpus() {
@@ -65,4 +67,21 @@ func ExampleRewriting() {
 	}
 	fmt.Println(report.Right, "right and", report.Wrong, "wrong of", report.Nameable)
 	// Output: 1 right and 0 wrong of 1
+}
+
+func ExampleAnalyze() {
+	words := strings.Fields("Ida met Eva . She smiled .")
+	key := &corpus.Document{Tokens: words, Clusters: [][]corpus.Span{{{0, 0}, {4, 4}}}}
+	response := &corpus.Document{Tokens: words, Clusters: [][]corpus.Span{{{2, 2}, {4, 4}}}}
+
+	analysis, err := evaluate.Analyze([]*corpus.Document{key}, []*corpus.Document{response}, score.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for e := range analysis.Errors() {
+		fmt.Printf("%s %q in %q\n", e.Kind, e.Text, e.Sentence)
+	}
+	// Output:
+	// missed "Ida" in "Ida met Eva ."
+	// extra "Eva" in "Ida met Eva ."
 }

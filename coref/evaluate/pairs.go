@@ -8,8 +8,7 @@ import (
 	"lingmess/coref/score"
 )
 
-// pairCounts counts, by type, the pairs of mentions that are in one entity. It types them by the default lexicon, so that
-// models can be compared.
+// pairCounts counts, by type, the pairs of mentions that are in one entity.
 type pairCounts struct {
 	categorizer           *categorize.Categorizer
 	key, response, shared [categorize.NumTypes]int
@@ -22,12 +21,6 @@ type TypeScore struct {
 	// InKey and InResponse count the pairs.
 	InKey      int `json:"key_pairs"`
 	InResponse int `json:"response_pairs"`
-}
-
-// newPairCounts starts a count.
-func newPairCounts() *pairCounts {
-	categorizer, _ := categorize.New(categorize.DefaultLexicon()) // That lexicon is valid.
-	return &pairCounts{categorizer: categorizer}
 }
 
 // add counts one document.

@@ -53,6 +53,8 @@ type ProbeReport struct {
 	Texts    int             `json:"texts"`
 	GAP      *GAPResult      `json:"gap,omitempty"`
 	WinoBias *WinoBiasResult `json:"winobias,omitempty"`
+
+	answers *answers
 }
 
 type line struct {
@@ -93,7 +95,7 @@ func (p *Probe) Run(ctx context.Context, r *coref.Resolver, options Options) (*P
 		docs[i] = &corpus.Document{Text: text, Place: fmt.Sprintf("%s: text %d", p.path, i+1)}
 	}
 	var predictions [][][]coref.Range
-	err := resolveAll(ctx, r, docs, options, func(result coref.Result) {
+	err := resolveAll(ctx, r, docs, options, func(_ int, result coref.LabelledResult) error {
 		entities := make([][]coref.Range, len(result.Entities))
 		for i, entity := range result.Entities {
 			for _, m := range entity.Mentions {
@@ -101,11 +103,16 @@ func (p *Probe) Run(ctx context.Context, r *coref.Resolver, options Options) (*P
 			}
 		}
 		predictions = append(predictions, entities)
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return new(p.score(predictions)), nil
+	report := p.score(predictions)
+	if report.answers, err = p.judge(predictions, lexiconOf(r)); err != nil {
+		return nil, err
+	}
+	return &report, nil
 }
 
 func (p *Probe) texts() []string {

@@ -50,13 +50,13 @@ func Rewriting(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, 
 		report.Nameable += len(keys[i])
 	}
 
-	err := resolveAll(ctx, r, unlabelled, options, func(result coref.Result) {
+	err := resolveAll(ctx, r, unlabelled, options, func(doc int, result coref.LabelledResult) error {
 		for i := range scores {
 			rewrite := options.Rewrite
 			rewrite.MinConfidence = cmp.Or(scores[i].MinConfidence, coref.AnyConfidence)
-			scores[i].add(result.Text, result.Rewrite(rewrite).Replacements, keys[0])
+			scores[i].add(result.Text, result.Rewrite(rewrite).Replacements, keys[doc])
 		}
-		keys = keys[1:]
+		return nil
 	})
 	if err != nil {
 		return nil, err
