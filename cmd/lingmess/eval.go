@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"lingmess/cmd/lingmess/internal/terminal"
 	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/coref/evaluate"
@@ -12,9 +13,13 @@ import (
 )
 
 type evalCommand struct {
-	File       string `arg:"" help:"Labelled documents, a folder of them, GAP's TSV or a WinoBias file."`
-	Singletons *bool  `negatable:"" help:"Predict entities of one mention too; or, negated, drop them from the key. By default the key is scored as it is."`
-	JSON       bool   `name:"json" help:"Write the scores as JSON, from 0 to 1."`
+	Files        []string `arg:"" name:"file" help:"Labelled documents or folders of them, which are scored as one corpus; GAP's TSV or WinoBias files, which are each scored alone."`
+	Singletons   *bool    `negatable:"" help:"Predict entities of one mention too; or, negated, drop them from the key. By default the key is scored as it is."`
+	GoldMentions bool     `help:"Link the key's mentions, and find none."`
+	JSON         bool     `name:"json" help:"Write the scores as JSON, from 0 to 1."`
+
+	analysisFlags
+	Against string `group:"Errors" placeholder:"MODEL" help:"Compare with another model, by a paired bootstrap over documents."`
 
 	Rewriting     bool        `group:"Rewriting" help:"Score the names in the rewritten text, instead of the clusters."`
 	MinConfidence *confidence `group:"Rewriting" placeholder:"P" help:"${min_confidence_help}"`
@@ -24,96 +29,183 @@ type evalCommand struct {
 }
 
 func (*evalCommand) Help() string {
-	return examples("lingmess eval dev.jsonl --model my-model", "lingmess eval dev.jsonl --rewriting", "lingmess eval gap-validation.tsv --json")
+	return examples("lingmess eval dev.jsonl --model my-model", "lingmess eval dev.jsonl --by-document --errors errors.html",
+		"lingmess eval dev.jsonl --model my-model --against builtin", "lingmess eval dev.jsonl --rewriting", "lingmess eval gap-validation.tsv --json")
 }
 
 func (cmd *evalCommand) Run(ctx context.Context, c *console) (err error) {
-	if cmd.MinConfidence != nil && !cmd.Rewriting {
-		return usagef("--min-confidence needs --rewriting")
+	if err := cmd.check(); err != nil {
+		return err
 	}
-	probe, err := evaluate.OpenProbe(cmd.File)
-	var docs []*corpus.Document
-	if errors.Is(err, evaluate.ErrNotProbe) {
-		if docs, err = c.readAll(cmd.File); err == nil && len(docs) == 0 {
-			err = fmt.Errorf("%s holds no documents", cmd.File)
+	docs, probes, err := cmd.read(c)
+	if err != nil {
+		return err
+	}
+	e := evaluation{evalCommand: cmd, console: c}
+	defer func() { err = errors.Join(err, e.model.Close(), e.other.Close()) }()
+	singletons := cmd.Singletons != nil && *cmd.Singletons
+	if e.model, err = cmd.load(ctx, c, singletons); err != nil {
+		return err
+	}
+	if other := cmd.modelFlags; cmd.Against != "" {
+		other.Model = cmd.Against
+		if e.other, err = other.load(ctx, c, singletons); err != nil {
+			return fmt.Errorf("--against: %w", err)
 		}
-	} else if err == nil && cmd.Rewriting {
-		err = usagef("--rewriting needs fully labelled documents, and %s labels only a few pronouns", cmd.File)
 	}
-	if err != nil {
-		return err
-	}
-	r, err := cmd.load(ctx, c, cmd.Singletons != nil && *cmd.Singletons)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, r.Close()) }()
 
-	options := evaluate.Options{
-		DropSingletons: cmd.Singletons != nil && !*cmd.Singletons,
-		Rewrite:        coref.RewriteOptions{MinConfidence: cmd.MinConfidence.threshold()},
-		Progress:       func(done, total int) { c.progress("resolving", "", int64(done), int64(total)) },
-	}
-	if probe != nil {
-		report, err := probe.Run(ctx, r, options)
-		if err != nil {
-			return err
-		}
-		return c.printReport(cmd.JSON, report, probeTable(report))
-	}
 	if cmd.Rewriting {
-		report, err := evaluate.Rewriting(ctx, r, docs, options)
-		if err != nil {
+		return e.scoreRewriting(ctx, docs)
+	}
+	if docs != nil {
+		if err := e.scoreCorpus(ctx, docs); err != nil {
+			return withMatchAdvice(err)
+		}
+	}
+	for i, probe := range probes {
+		if err := e.scoreProbe(ctx, probe, i == 0 && docs == nil); err != nil {
 			return err
 		}
-		return c.printReport(cmd.JSON, report, rewritingTable(report))
 	}
-	report, err := evaluate.Corpus(ctx, r, docs, options)
+	return nil
+}
+
+func (cmd *evalCommand) check() error {
+	switch {
+	case cmd.MinConfidence != nil && !cmd.Rewriting:
+		return usagef("--min-confidence needs --rewriting")
+	case cmd.Rewriting && cmd.Against != "":
+		return usagef("--against compares clusters, which --rewriting does not score")
+	case cmd.Rewriting && cmd.clusterFlag() != "":
+		return usagef("%s applies to clusters, which --rewriting does not score", cmd.clusterFlag())
+	}
+	return cmd.checkErrorsFile(cmd.Files...)
+}
+
+// clusterFlag names a flag that was given and that applies only to the clusters of whole documents, or is "".
+func (cmd *evalCommand) clusterFlag() string {
+	switch {
+	case cmd.GoldMentions:
+		return "--gold-mentions"
+	case cmd.ByDocument:
+		return "--by-document"
+	case cmd.Errors != "":
+		return "--errors"
+	case cmd.Match != score.MatchExact:
+		return "--match"
+	}
+	return ""
+}
+
+type probeFile struct {
+	*evaluate.Probe
+	path string
+}
+
+// read parts the files into one corpus and the probes.
+func (cmd *evalCommand) read(c *console) (docs []*corpus.Document, probes []probeFile, err error) {
+	flag := cmd.clusterFlag()
+	if cmd.Rewriting {
+		flag = "--rewriting"
+	}
+	for _, path := range cmd.Files {
+		switch probe, err := evaluate.OpenProbe(path); {
+		case errors.Is(err, evaluate.ErrNotProbe):
+			more, err := c.readAll(path)
+			if err != nil {
+				return nil, nil, err
+			}
+			if len(more) == 0 {
+				return nil, nil, fmt.Errorf("%s holds no documents", path)
+			}
+			docs = append(docs, more...)
+		case err != nil:
+			return nil, nil, err
+		case flag != "":
+			return nil, nil, usagef("%s needs fully labelled documents, and %s labels only a few pronouns", flag, path)
+		default:
+			probes = append(probes, probeFile{probe, path})
+		}
+	}
+	return docs, probes, nil
+}
+
+// An evaluation is the command with its models loaded.
+type evaluation struct {
+	*evalCommand
+	console      *console
+	model, other *coref.Resolver // other is nil without --against
+}
+
+func (e evaluation) options() evaluate.Options {
+	return evaluate.Options{
+		DropSingletons: e.Singletons != nil && !*e.Singletons,
+		Rewrite:        coref.RewriteOptions{MinConfidence: e.MinConfidence.threshold()},
+		Progress:       func(done, total int) { e.console.progress("resolving", "", int64(done), int64(total)) },
+		Match:          e.Match,
+		GoldMentions:   e.GoldMentions,
+	}
+}
+
+func (e evaluation) scoreRewriting(ctx context.Context, docs []*corpus.Document) error {
+	report, err := evaluate.Rewriting(ctx, e.model, docs, e.options())
 	if err != nil {
 		return err
 	}
-	return c.printReport(cmd.JSON, report, corpusTable(report))
+	return e.console.printReport(e.JSON, report, rewritingTable(report))
 }
 
-func corpusTable(report *evaluate.Report) string {
-	table := scoreTable(report.Report) + "\t\t\t\t\nPairs, by type\trecall\tprecision\tF1\t\n"
-	for _, t := range report.PairTypes {
-		table += scoreRow(fmt.Sprintf("%v (%d)", t.Type, t.InKey), t.PRF)
+func (e evaluation) scoreCorpus(ctx context.Context, docs []*corpus.Document) error {
+	options := e.options()
+	options.TrueScores = e.Errors != ""
+	report, err := evaluate.Corpus(ctx, e.model, docs, options)
+	if err != nil {
+		return err
 	}
-	table += "\t\t\t\t\nConfidence\tlinks\tmean\tright\t\n"
-	for _, b := range report.Calibration.Bands {
-		table += fmt.Sprintf("%.0f to %.0f\t%d\t%.2f\t%.2f\t\n", 100*b.From, 100*b.To, b.Links, 100*b.Confidence, 100*b.Right)
+	found := e.find(report.Analysis)
+	if e.other != nil {
+		other, err := evaluate.Corpus(ctx, e.other, docs, e.options())
+		if err != nil {
+			return fmt.Errorf("--against: %w", err)
+		}
+		if found.Against, err = report.Analysis.Against(ctx, other.Analysis); err != nil {
+			return err
+		}
+		e.console.warnIfFew(len(docs))
 	}
-	return table + fmt.Sprintf("Calibration error\t\t\t%.2f\t\n", 100*report.Calibration.Error)
+	whole := struct {
+		*evaluate.Report
+		findings
+	}{report, found}
+	return errors.Join(e.writeErrors(report.Analysis), e.console.printReport(e.JSON, whole, corpusTable(report)+found.table(e.Against)))
 }
 
-func rewritingTable(report *evaluate.RewritingReport) string {
-	row := func(s evaluate.RewritingScore) string {
-		return fmt.Sprintf("%v\t%d\t%d\t%.1f\t%.1f\t\n", s.MinConfidence, s.Right, s.Wrong, 100*s.Precision, 100*s.Coverage)
+// scoreProbe names the file if it is one of several.
+func (e evaluation) scoreProbe(ctx context.Context, probe probeFile, first bool) (err error) {
+	var whole struct {
+		File string `json:"file,omitempty"`
+		*evaluate.ProbeReport
+		findings
 	}
-	table := fmt.Sprintf("%s, %s\n\n", plural(report.Documents, "document"), plural(report.Nameable, "nameable pronoun")) +
-		"Min confidence\tright\twrong\tprecision\tcoverage\t\n" + row(report.RewritingScore) + "\t\t\t\t\t\nOther thresholds\t\t\t\t\t\n"
-	for _, s := range report.ByConfidence {
-		table += row(s)
+	if whole.ProbeReport, err = probe.Run(ctx, e.model, e.options()); err != nil {
+		return err
 	}
-	return table
-}
-
-func probeTable(report *evaluate.ProbeReport) string {
-	if report.GAP != nil {
-		return gapTable(report.Texts, report.GAP)
+	if e.other != nil {
+		other, err := probe.Run(ctx, e.other, e.options())
+		if err != nil {
+			return fmt.Errorf("--against: %w", err)
+		}
+		if whole.findings.Against, err = whole.ProbeReport.Against(ctx, other); err != nil {
+			return err
+		}
+		e.console.warnIfFew(whole.Texts)
 	}
-	return fmt.Sprintf("WinoBias: %d of %d right, accuracy %.2f\n", report.WinoBias.Correct, report.Texts, 100*report.WinoBias.Accuracy)
-}
-
-func gapTable(texts int, result *evaluate.GAPResult) string {
-	row := func(name string, d evaluate.Decisions) string {
-		return scoreRow(name, score.PRF{Recall: d.Recall, Precision: d.Precision, F1: d.F1})
+	table := probeTable(whole.ProbeReport) + whole.table(e.Against)
+	if len(e.Files) > 1 {
+		whole.File, table = probe.path, terminal.Line(probe.path)+"\n"+table
 	}
-	table := "GAP, " + plural(texts, "text") + "\trecall\tprecision\tF1\t\n" +
-		row("Overall", result.Overall) + row("Masculine", result.Masculine) + row("Feminine", result.Feminine)
-	if result.Bias != nil {
-		table += fmt.Sprintf("Feminine/masculine\t\t\t%.3f\t\n", *result.Bias)
+	if !first {
+		table = "\n" + table
 	}
-	return table
+	return e.console.printReport(e.JSON, whole, table)
 }
