@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 
-	"lingmess/categorize"
 	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/coref/score"
@@ -49,7 +48,7 @@ func Corpus(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, opt
 	if err != nil {
 		return nil, err
 	}
-	analysis, err := newAnalysis(score.Report{Documents: len(docs)}, scoring, lexiconOf(r))
+	analysis, err := newAnalysis(score.Report{Documents: len(docs)}, scoring, r.Language().Pairs())
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +75,6 @@ func Corpus(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, opt
 	}
 	return &Report{analysis.Report(), pairs.scores(), links.calibration(), analysis}, nil
 }
-
-func lexiconOf(*coref.Resolver) categorize.Lexicon { return categorize.DefaultLexicon() }
 
 // inputsOf returns what the model is given. It finds a key that cannot be scored before any time is spent.
 func inputsOf(docs []*corpus.Document, scoring score.Options, goldMentions bool) ([]*corpus.Document, error) {

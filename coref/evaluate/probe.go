@@ -109,7 +109,7 @@ func (p *Probe) Run(ctx context.Context, r *coref.Resolver, options Options) (*P
 		return nil, err
 	}
 	report := p.score(predictions)
-	if report.answers, err = p.judge(predictions, lexiconOf(r)); err != nil {
+	if report.answers, err = p.judge(predictions, r.Language().Pairs()); err != nil {
 		return nil, err
 	}
 	return &report, nil
