@@ -196,8 +196,9 @@ func TestConcurrentCallsGetTheAnswersOfOne(t *testing.T) {
 			callers.Go(func() {
 				for i, text := range texts {
 					doc, err := r.Resolve(t.Context(), text)
-					assert.NoError(t, err)
-					assert.Equal(t, want[i], doc)
+					if assert.NoError(t, err) {
+						coref.AssertSameAnswer(t, want[i], doc)
+					}
 				}
 			})
 		}

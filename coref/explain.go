@@ -28,7 +28,7 @@ func (r *Resolver) explain(ctx context.Context, j *job) (*Explanation, error) {
 	if j.err == nil {
 		j.reading.KeepPairs = true
 	}
-	r.read(ctx, noBacklog, j)
+	r.read(ctx, j)
 	doc, err := r.finish(j)
 	if err != nil {
 		return nil, err

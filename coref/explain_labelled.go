@@ -32,18 +32,11 @@ func (r *Resolver) ExplainLabelled(ctx context.Context, docs iter.Seq2[*corpus.D
 
 // keepTrueLinks has a job drop all its other pair scores after each window.
 func keepTrueLinks(j *job) {
-	labels, restart, pruned := labelsOf(j), j.restart, 0
+	labels, pruned := labelsOf(j), 0
 	j.reading.KeepPairs = true
 	j.afterWindow = func() {
 		j.reading.KeepTrueAntecedents(pruned, labels)
 		pruned = len(j.reading.Spans)
-	}
-	j.restart = func() *job {
-		fresh := restart()
-		if pruned = 0; fresh.err == nil {
-			fresh.reading.KeepPairs = true
-		}
-		return fresh
 	}
 }
 

@@ -17,10 +17,13 @@ type job struct {
 
 	source      *corpus.Document // or nil
 	restart     func() *job      // prepares the same input afresh
-	afterWindow func()
+	afterWindow func()           // also called when the reading starts afresh
 	progress    func(done, total int)
 	reported    int // windows that progress has been told of
-	panicked    any // what the caller's own code panicked with, on a goroutine that is not the caller's
+
+	stream   chan *job // that it came from, or nil
+	alone    bool      // it has failed in company
+	panicked any       // what the caller's own code panicked with, on a goroutine that is not the caller's
 }
 
 func (r *Resolver) start(ctx context.Context, input Input) *job {
@@ -32,39 +35,38 @@ func (r *Resolver) start(ctx context.Context, input Input) *job {
 	return j
 }
 
-// read takes jobs through the model together, a window of each at a time. Between windows other calls get a turn.
-// backlog tells whether enough other batches wait to keep every lane busy.
-func (r *Resolver) read(ctx context.Context, backlog func() bool, jobs ...*job) {
+// read takes one caller's jobs through the model together, a window of each at a time.
+func (r *Resolver) read(ctx context.Context, jobs ...*job) {
 	for {
 		var active []*job
-		var readings []*link.Reading
+		t := &turn{ctx: ctx}
 		for _, j := range jobs {
 			if j.err == nil && j.reading.Unread() > 0 {
-				active, readings = append(active, j), append(readings, j.reading)
+				active, t.readings, t.stream, t.alone = append(active, j), append(t.readings, j.reading), j.stream, j.alone
 			}
 		}
 		if len(active) == 0 {
 			return
 		}
-		err := r.pool.advance(ctx, readings, backlog())
-		if err != nil && len(active) > 1 && ctx.Err() == nil && !errors.Is(err, ErrClosed) {
-			r.readApart(ctx, backlog, active)
-			return
-		}
+		err := r.pool.read(t)
 		for _, j := range active {
-			if j.err = err; err == nil {
+			if errors.Is(err, errInCompany) {
+				r.readAlone(ctx, j)
+			} else if j.err = err; err == nil {
 				j.report()
 			}
 		}
 	}
 }
 
-// readApart starts each job of a failed batch again, alone, so that only the text at fault fails.
-func (r *Resolver) readApart(ctx context.Context, backlog func() bool, jobs []*job) {
-	for _, j := range jobs {
-		fresh := j.restart()
-		j.reading, j.err = fresh.reading, fresh.err
-		r.read(ctx, backlog, j)
+// readAlone starts a job again, so that of the texts that failed together only the one at fault fails.
+func (r *Resolver) readAlone(ctx context.Context, j *job) {
+	fresh := j.restart()
+	if j.err = fresh.err; j.err == nil {
+		fresh.reading.KeepPairs = j.reading.KeepPairs
+		j.reading, j.alone = fresh.reading, true
+		j.report()
+		r.read(ctx, j)
 	}
 }
 
@@ -77,9 +79,6 @@ func (j *job) report() {
 		j.progress(done, j.windows)
 	}
 }
-
-// noBacklog is for a call with one text. It always gets a whole device, so its answer never depends on other calls.
-func noBacklog() bool { return false }
 
 func (r *Resolver) finish(j *job) (*Document, error) {
 	if j.err != nil {

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/semaphore"
 
 	"lingmess/internal/link"
 	"lingmess/internal/model"
@@ -17,22 +16,20 @@ import (
 	"lingmess/internal/tensor"
 )
 
-// A pool runs all of a resolver's tensor work on a fixed set of threads, its lanes.
+// A pool holds a resolver's model on each device, and the fixed set of threads that do all of its tensor work.
 type pool struct {
-	pass   encoder.Pass
-	models map[tensor.Device]*model.Model
-
-	// whole has a lane for each entry of the device list. If that is one CPU, split divides the same cores into several
-	// lanes, which is faster whenever there is a batch for each: no core waits for another at the end of an operation.
-	whole, split lanes
-	cores        *semaphore.Weighted // keeps the two sets from running at once
-
-	closing sync.Once
-	closed  chan struct{}
+	scheduler
+	bfloat16 bool
+	models   map[tensor.Device]*model.Model
+	closing  sync.Once
 }
 
-// maxSplit bounds the batches that are in memory at once.
-const maxSplit = 4
+const (
+	// maxSplit bounds the batches that one CPU has in memory at once.
+	maxSplit = 4
+	// gpuLanes keeps a GPU busy while the host types the pairs of other batches, and links them.
+	gpuLanes = 3
+)
 
 // equalParts is the most lanes, up to maxSplit, that cores divide into with none left over.
 func equalParts(cores int) int {
@@ -43,47 +40,28 @@ func equalParts(cores int) int {
 	return parts
 }
 
-type lanes struct {
-	all  []*lane
-	idle chan *lane
+// laneDevices gives the device of each lane. Every entry gets its first lane before any gets a second.
+func laneDevices(entries []tensor.Device) []tensor.Device {
+	gpus := slices.DeleteFunc(slices.Clone(entries), func(device tensor.Device) bool { return device == tensor.CPU })
+	return slices.Concat(entries, slices.Repeat(gpus, gpuLanes-1))
 }
 
-type lane struct {
-	*tensor.Worker
-	device tensor.Device
-}
-
-func (ls *lanes) start(devices []tensor.Device, cores int) error {
-	ls.idle = make(chan *lane, len(devices))
-	for i, threads := range tensor.ShareCores(devices, cores) {
-		worker, err := tensor.NewWorker(threads)
-		if err != nil {
-			return err
-		}
-		ls.all = append(ls.all, &lane{worker, devices[i]})
-		ls.idle <- ls.all[i]
+func batchSubwordsOn(device tensor.Device) int {
+	if device == tensor.CPU {
+		return cpuBatchSubwords
 	}
-	return nil
-}
-
-// stop waits for the work under way.
-func (ls *lanes) stop() {
-	for range ls.all {
-		(<-ls.idle).Close()
-	}
+	return gpuBatchSubwords
 }
 
 func newPool(folder *store.Folder, devices []tensor.Device, o options) (*pool, error) {
-	p := &pool{
-		pass:   encoder.Pass{BFloat16: o.precision == BFloat16},
-		models: map[tensor.Device]*model.Model{}, cores: semaphore.NewWeighted(maxSplit), closed: make(chan struct{}),
-	}
+	p := &pool{bfloat16: o.precision == BFloat16, models: map[tensor.Device]*model.Model{}}
+	p.advance, p.batchSubwords = p.readWindows, batchSubwordsOn(devices[0])
 	cores := cmp.Or(o.threads, tensor.DefaultCores())
-	err := p.whole.start(devices, cores)
+	err := startLanes(&p.whole, laneDevices(devices), cores)
 	if parts := equalParts(cores); err == nil && parts > 1 && slices.Equal(devices, []tensor.Device{tensor.CPU}) {
-		err = p.split.start(slices.Repeat(devices, parts), cores)
+		err = startLanes(&p.split, slices.Repeat(devices, parts), cores)
 	}
-	for _, l := range p.whole.all {
+	for _, l := range p.whole {
 		if err == nil && p.models[l.device] == nil {
 			err = l.Run(func(*tensor.Scope) { p.load(l.device, folder, o) })
 		}
@@ -95,11 +73,26 @@ func newPool(folder *store.Folder, devices []tensor.Device, o options) (*pool, e
 	return p, nil
 }
 
+// startLanes adds a lane for each device. Those on the CPU share the cores.
+func startLanes(lanes *[]*lane, devices []tensor.Device, cores int) error {
+	for i, threads := range tensor.ShareCores(devices, cores) {
+		worker, err := tensor.NewWorker(threads)
+		if err != nil {
+			return err
+		}
+		*lanes = append(*lanes, &lane{Worker: worker, device: devices[i]})
+		if err := worker.Run(func(s *tensor.Scope) { s.UseDevice(devices[i]) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 var dtypes = map[Precision]tensor.DType{Float32: tensor.Float32, Int8: tensor.Int8, BFloat16: tensor.BFloat16}
 
 func (p *pool) load(device tensor.Device, folder *store.Folder, o options) {
 	dtype := dtypes[cmp.Or(o.precision, Float32)]
-	if o.precision == "" && device == tensor.CPU && folder.StoredInInt8() {
+	if o.precision == "" && tensor.HasKernels(device) && folder.StoredInInt8() {
 		dtype = tensor.Int8
 	}
 	if dtype == tensor.Int8 && !tensor.HasKernels(device) {
@@ -112,62 +105,29 @@ func (p *pool) load(device tensor.Device, folder *store.Folder, o options) {
 }
 
 // width is the most batches that can run at once.
-func (p *pool) width() int { return max(len(p.whole.all), len(p.split.all)) }
+func (p *pool) width() int { return max(len(p.whole), len(p.split)) }
 
-func (p *pool) batchSubwords() int {
-	if p.whole.all[0].device == tensor.CPU {
-		return cpuBatchSubwords
+// readWindows is the scheduler's advance.
+func (p *pool) readWindows(ctx context.Context, device tensor.Device, between func(), readings []*link.Reading) error {
+	pass := encoder.Pass{BFloat16: p.bfloat16, BetweenLayers: between}
+	switch err := tensor.Run(func(s *tensor.Scope) { link.Advance(ctx, s, p.models[device], pass, readings...) }); {
+	case errors.Is(err, tensor.ErrOutOfMemory):
+		tensor.TrimDevice(device)
+		return setting.Errorf("%w on %v: %w; a smaller window (%v) needs less", ErrModel, device, err, setting.Name("WithWindow"))
+	case err != nil:
+		return fmt.Errorf("%w: %w", ErrModel, err)
 	}
-	return gpuBatchSubwords
-}
-
-// advance reads the next window of each reading on the first lane to come free. backlog says that other batches wait.
-func (p *pool) advance(ctx context.Context, readings []*link.Reading, backlog bool) error {
-	idle, share := p.whole.idle, int64(0)
-	switch {
-	case p.split.all != nil && backlog:
-		idle, share = p.split.idle, 1
-	case p.split.all != nil:
-		share = maxSplit
-	}
-	var l *lane
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-p.closed:
-		return ErrClosed
-	case l = <-idle:
-		defer func() { idle <- l }()
-	}
-	if err := p.cores.Acquire(ctx, share); err != nil {
-		return err
-	}
-	defer p.cores.Release(share)
-
-	err := l.Run(func(s *tensor.Scope) { link.Advance(ctx, s, p.models[l.device], p.pass, readings...) })
-	if errors.Is(err, tensor.ErrOutOfMemory) {
-		return setting.Errorf("%v: %w; a smaller window (%v) needs less", l.device, err, setting.Name("WithWindow"))
-	}
-	return err
-}
-
-// usable fails once the pool is closed, even for work that needs no lane.
-func (p *pool) usable() error {
-	select {
-	case <-p.closed:
-		return ErrClosed
-	default:
-		return nil
-	}
+	return nil
 }
 
 func (p *pool) close() {
 	p.closing.Do(func() {
-		close(p.closed)
-		p.whole.stop()
-		p.split.stop()
+		p.stop()
 		for _, m := range p.models {
 			m.Close()
+		}
+		for _, l := range p.whole {
+			tensor.TrimDevice(l.device)
 		}
 		tensor.TrimMemory()
 	})

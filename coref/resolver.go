@@ -15,6 +15,10 @@ import (
 // ErrClosed is the error of a call on a closed [Resolver].
 var ErrClosed = errors.New("the resolver is closed")
 
+// ErrModel is in the chain of an error that the model met while it ran, such as running out of memory. An input that
+// is refused gives another.
+var ErrModel = errors.New("the model failed")
+
 var errNotOpened = errors.New("the resolver is nil, or was not opened by Load or Builtin")
 
 // A Resolver is a loaded model. It is safe for use by many goroutines, and holds memory outside Go's heap until Close.
@@ -83,7 +87,8 @@ func (r *Resolver) Close() error {
 	return nil
 }
 
-// Resolve finds the entities of a text.
+// Resolve finds the entities of a text. Short texts of calls that overlap in time share a pass of the model, which can
+// change the last digits of a score. A call never waits for others to arrive.
 func (r *Resolver) Resolve(ctx context.Context, text string) (*Document, error) {
 	return r.ResolveInput(ctx, Input{Text: text})
 }
@@ -91,7 +96,7 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (*Document, error) 
 // ResolveInput is Resolve for a text whose words or speakers are known.
 func (r *Resolver) ResolveInput(ctx context.Context, input Input) (*Document, error) {
 	j := r.start(ctx, input)
-	r.read(ctx, noBacklog, j)
+	r.read(ctx, j)
 	return r.finish(j)
 }
 

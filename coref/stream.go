@@ -6,18 +6,11 @@ import (
 	"fmt"
 	"iter"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
-// Short texts are read together, since the products of one alone are too small to fill the processor.
-const (
-	cpuBatchSubwords = 512 // More is no faster, and leaves cores idle for longer at the end.
-	gpuBatchSubwords = 1024
-	batchTexts       = 256
-	// batchPatience is how long a batch waits for a source that has stalled, such as a pipe.
-	batchPatience = 20 * time.Millisecond
-)
+// batchPatience is how long a stream's batch waits for a source that has stalled, such as a pipe.
+const batchPatience = 20 * time.Millisecond
 
 // ResolveAll resolves many texts, faster than one by one. The results are in the order of the texts.
 // Where a text fails, its result is nil and the error names its index; the others are still resolved.
@@ -90,7 +83,12 @@ func (r *Resolver) stream(ctx context.Context, source func(ctx context.Context, 
 		go func() {
 			defer close(jobs)
 			failed := new(job)
-			failed.guard(func() { source(ctx, func(j *job) bool { return send(ctx, jobs, j.withGuardedProgress()) }) })
+			failed.guard(func() {
+				source(ctx, func(j *job) bool {
+					j.stream = jobs
+					return send(ctx, jobs, j.withGuardedProgress())
+				})
+			})
 			if failed.panicked != nil {
 				send(ctx, jobs, failed)
 			}
@@ -98,19 +96,15 @@ func (r *Resolver) stream(ctx context.Context, source func(ctx context.Context, 
 
 		// Each batch has a channel that it comes back on. The queue keeps their order, and bounds their number.
 		queue := make(chan chan []*job, 2*r.pool.width())
-		var unfinished atomic.Int64
-		backlog := func() bool { return int(unfinished.Load()) >= r.pool.width() }
 		running.Go(func() {
 			defer close(queue)
-			for batch := range batches(ctx, jobs, r.pool.batchSubwords()) {
+			for batch := range batches(ctx, jobs, r.pool.fullBatch) {
 				done := make(chan []*job, 1)
 				if !send(ctx, queue, done) {
 					return
 				}
-				unfinished.Add(1)
 				running.Go(func() {
-					r.read(ctx, backlog, batch...)
-					unfinished.Add(-1)
+					r.read(ctx, batch...)
 					done <- batch
 				})
 			}
@@ -149,8 +143,9 @@ func (j *job) withGuardedProgress() *job {
 	return j
 }
 
-// batches groups jobs in order. A batch goes once it is full, or once no job has come for a moment.
-func batches(ctx context.Context, jobs <-chan *job, fullSubwords int) iter.Seq[[]*job] {
+// batches groups jobs in order. A batch goes once it is full, or once no job has come for a moment. Left to the
+// scheduler, the groups would follow the timing, and two runs on one file would differ in their last digits.
+func batches(ctx context.Context, jobs <-chan *job, fullSubwords func() int) iter.Seq[[]*job] {
 	return func(yield func([]*job) bool) {
 		var batch []*job
 		subwords := 0
@@ -170,7 +165,7 @@ func batches(ctx context.Context, jobs <-chan *job, fullSubwords int) iter.Seq[[
 				if batch = append(batch, j); j.err == nil {
 					subwords += j.reading.Next()
 				}
-				if subwords < fullSubwords && len(batch) < batchTexts {
+				if subwords < fullSubwords() && len(batch) < batchTexts {
 					continue
 				}
 			}
