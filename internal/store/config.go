@@ -214,7 +214,7 @@ func (c Config) marshal() ([]byte, error) {
 	maps.Copy(fields, map[string]any{"architectures": []string{architecture}, "coref_head": c.Head, "lingmess": c.Extensions})
 	// fastcoref's head needs these two, which DistilBERT's configuration lacks.
 	fields["layer_norm_eps"], fields["hidden_act"] = c.Encoder.LayerNormEps, c.Encoder.Activation
-	if c.Encoder.Banded() { // Else transformers 4.57 asks Longformer for an attention that it lacks, and fails.
+	if c.Encoder.Banded() || c.Encoder.ModelType == "deberta-v2" { // Else transformers 4.57 asks for an attention that they lack, and fails.
 		fields["_attn_implementation"] = "eager"
 	}
 	for _, stale := range []string{"_name_or_path", "torch_dtype", "dtype"} {
