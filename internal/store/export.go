@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/sugarme/gotch"
 	"github.com/sugarme/gotch/nn"
@@ -56,7 +57,7 @@ func (c Config) FastcorefDifferences() []string {
 		"A word that spells a special token, such as </s> or [SEP], is read as that token.",
 		"A span that cuts a word can come back as a repeated mention, or in two entities.",
 	}
-	if c.Encoder.ModelType == "roberta" || c.Encoder.ModelType == "longformer" {
+	if slices.Contains([]string{"roberta", "longformer", "modernbert"}, c.Encoder.ModelType) { // Their subwords are bytes.
 		differences = append(differences, "Line breaks and extra spaces are read as words, which changes the scores.")
 	}
 	if !c.Lexicon().IsEnglish() {
