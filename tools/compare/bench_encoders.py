@@ -10,15 +10,13 @@ import programs
 import texts
 import torch
 from bench import in_turns, rate, spread
-from encoders import MODERNBERT, XLM_ROBERTA, Encoder, Segments
+from encoders import MODERNBERT, XLM_ROBERTA, Encoder, Segments, chapter
 
 
-def inputs() -> dict[str, list[list[str]]]:
-    return {
-        "passages": [text.split() for text in texts.passages(10)],
-        "articles": [text.split() for text in texts.articles(1)],
-        "chapters": [texts.documents("litbank/train.jsonl.gz", 2100)[0]["tokens"]],
-    }
+def inputs(kind: str) -> list[list[str]]:
+    if kind == "chapters":
+        return [chapter()]
+    return [text.split() for text in (texts.passages(5) if kind == "passages" else texts.articles(1))]
 
 
 def their_rate(encoder: Encoder, docs: list[Segments], subwords: int) -> float:
@@ -32,12 +30,13 @@ def rows(name: str, args: argparse.Namespace) -> Iterator[list[str]]:
     encoder = Encoder(name)
     with programs.worker([programs.DRIVER, "encode", name]) as ask:
         for count, kind in enumerate(args.texts):
-            docs = [encoder.segments(words) for words in inputs()[kind]]
+            docs = [encoder.segments(words) for words in inputs(kind)]
             subwords = sum(len(segment) for segments in docs for segment in segments)
             if count == 0:  # Loading and warming up are outside all rates.
-                encoder.hidden(docs[0])
+                short = [docs[0][0][:100]]
+                encoder.hidden(short)
                 for int8 in (False, True):
-                    ask({"texts": docs[:1], "int8": int8})
+                    ask({"texts": [short], "int8": int8})
             sides = [partial(rate, ask, {"texts": docs, "int8": int8}, subwords) for int8 in (False, True)]
             theirs, *ours = in_turns(args.rounds, [partial(their_rate, encoder, docs, subwords), *sides])
             ratios = [spread([a / b for a, b in zip(rates, theirs)], "×") for rates in ours]

@@ -21,13 +21,16 @@ import reference
 import spacy
 import standins
 import texts
-import torch
-from agreement import HIDDEN_TOLERANCE, Tally, gap, require
+from agreement import Tally, gap, require
+from encoders import MODERNBERT, XLM_ROBERTA, Encoder, chapter
 from fastcoref.utilities.collate import PadCollator
 from reference import Json
-from transformers import AutoModel, AutoTokenizer
 
-ENCODERS = ["FacebookAI/roberta-base", "distilbert/distilbert-base-uncased"]
+ENCODERS = [
+    "FacebookAI/roberta-base", "distilbert/distilbert-base-uncased", MODERNBERT, XLM_ROBERTA,
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", standins.DEBERTA,
+]
+ENCODER_TOLERANCE = 1e-4
 
 
 def real_texts(count: int) -> list[Json]:
@@ -94,18 +97,38 @@ def compare_checkpoint(name: str, docs: list[Json]) -> Json:
 
 
 def compare_encoder(name: str, docs: list[Json]) -> Json:
-    """Compares all hidden values of a bare encoder with those of transformers."""
-    tokenizer, encoder = AutoTokenizer.from_pretrained(name, add_prefix_space=True), AutoModel.from_pretrained(name).eval()
-    subwords, largest = 0, 0.0
-    for doc, got in zip(docs, programs.pipe([programs.DRIVER, "trace", name], docs)):
-        ids = tokenizer(doc["tokens"], is_split_into_words=True)["input_ids"]
-        require(ids == got["input_ids"], doc, "the subwords differ")
-        with torch.no_grad():
-            want = torch.cat([encoder(segment[None]).last_hidden_state[0] for segment in torch.tensor(ids).split(512)])
-        difference = gap(np.ravel(want.numpy()), got["hidden"])
-        require(difference <= HIDDEN_TOLERANCE, doc, f"hidden states differ by {difference:.1e}")
-        subwords, largest = subwords + len(ids), max(largest, difference)
-    return {"": f"`{name}`", "Subwords, all equal": f"{subwords:,}", "Largest difference of a hidden value": f"{largest:.0e}"}
+    """Compares all hidden values of a bare encoder with those of transformers, in each way that lingmess builds it."""
+    source = str(standins.deberta()) if name == standins.DEBERTA else name
+    encoder = Encoder(source)
+    if encoder.reads_whole:  # Rotary positions are least exact far into a text.
+        docs = [*docs, {"doc_key": "chapter", "tokens": chapter()}]
+    inputs = [encoder.segments(doc["tokens"]) for doc in docs]
+    traces = programs.pipe([programs.DRIVER, "trace", source], docs)
+    for doc, segments, trace in zip(docs, inputs, traces):
+        require([id_ for segment in segments for id_ in segment] == trace["input_ids"], doc, "the subwords differ")
+    requests = [{"texts": inputs, "hidden": True, "int8": int8} for int8 in (False, True)]
+    inference, int8 = (np.array(answer["hidden"]) for answer in programs.pipe([programs.DRIVER, "encode", source], requests))
+    training = np.concatenate([trace["hidden"] for trace in traces])
+
+    def theirs() -> Any:
+        return np.concatenate([encoder.hidden(segments) for segments in inputs]).ravel()
+
+    want = theirs()
+    differences = np.abs(np.stack([inference, training]) - want)
+    close, rounding = (differences <= ENCODER_TOLERANCE).mean(axis=1).min(), 0.0
+    if close < 1:  # A few of ModernBERT's values are not that exact in float32, whoever computes them.
+        encoder.network.double()
+        rounding = gap(theirs(), want)
+        require(close >= 0.999 and differences.max() <= 2 * rounding, {"doc_key": name}, f"hidden states differ by {differences.max():.1e}")
+    return {
+        "": f"`{name}`",
+        "Subwords, all equal": f"{sum(len(trace['input_ids']) for trace in traces):,}",
+        "Largest difference, as a resolver builds it": f"{differences[0].max():.0e}",
+        "Largest difference, as training builds it": f"{differences[1].max():.0e}",
+        "Values within 1e-4": f"{close:.2%}" if rounding else "all",
+        "Largest difference of transformers from itself in float64": f"{rounding:.0e}" if rounding else "",
+        "Relative error in int8": f"{np.linalg.norm(int8 - want) / np.linalg.norm(want):.1%}",
+    }
 
 
 def compare_export(model: str, docs: list[Json]) -> Json:

@@ -3,12 +3,18 @@
 from pathlib import Path
 from typing import Any
 
+import texts
 import torch
 from transformers import AutoModel, AutoTokenizer
 
 MODERNBERT, XLM_ROBERTA = "answerdotai/ModernBERT-base", "FacebookAI/xlm-roberta-base"
 
 Segments = list[list[int]]
+
+
+def chapter() -> list[str]:
+    """The words of a LitBank chapter of the mean length, which fit one window."""
+    return texts.documents("litbank/train.jsonl.gz", 2100)[0]["tokens"]
 
 
 class Encoder:

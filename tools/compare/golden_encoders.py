@@ -12,7 +12,12 @@ from typing import Any
 
 import torch
 from safetensors.torch import save_file
-from transformers import AutoModelForMaskedLM, DebertaV2Config, ModernBertConfig, XLMRobertaConfig
+from transformers import (
+    AutoModelForMaskedLM,
+    DebertaV2Config,
+    ModernBertConfig,
+    XLMRobertaConfig,
+)
 
 # The longest is longer than a block of queries, a sliding window, and the furthest distance that DeBERTa tells apart.
 SEGMENTS = [9, 90, 2]

@@ -18,6 +18,7 @@ from transformers import (
     AutoConfig,
     AutoModel,
     AutoTokenizer,
+    DebertaV2Config,
     LongformerConfig,
     LongformerTokenizerFast,
 )
@@ -25,6 +26,7 @@ from transformers import (
 LINGMESS, FCOREF = "biu-nlp/lingmess-coref", "biu-nlp/f-coref"
 MINILM_6, MINILM_12 = "sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2"
 SMALL_ENCODER = "distilbert/distilroberta-base"  # F-coref's, and its vocabulary is Longformer's too
+DEBERTA = "random-deberta-v3"
 
 # Beside the Python environment. Raise the number when the models or what is recorded of them change.
 CACHE = Path(sys.prefix).parent / "stand-ins-1"
@@ -53,6 +55,22 @@ def stand_in(name: str) -> Path:
             scale_head(network.eval(), tokenizer)
         reference.save(network, tokenizer, partial, pickled=True)
         partial.rename(folder)
+    return folder
+
+
+def deberta() -> Path:
+    """A bare encoder with random weights, and with the width, positions and buckets of DeBERTa-v3's base model."""
+    folder = CACHE / DEBERTA
+    if not (folder / "tokenizer.json").exists():
+        tokenizer = AutoTokenizer.from_pretrained(MINILM_6)
+        config = DebertaV2Config(
+            vocab_size=len(tokenizer), hidden_size=768, intermediate_size=3072, num_hidden_layers=4, num_attention_heads=12,
+            relative_attention=True, position_buckets=256, norm_rel_ebd="layer_norm", share_att_key=True, pos_att_type="p2c|c2p",
+            position_biased_input=False, initializer_range=0.04,  # Else attention is uniform, and hardly matters.
+        )
+        torch.manual_seed(0)
+        AutoModel.from_config(config).save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
     return folder
 
 
