@@ -13,9 +13,8 @@ type nearMiss struct {
 	overlap       float64 // as a share of the longer one
 }
 
-// joinNearMisses makes one mention of two that seem to be the same one with other boundaries. They are if they share
-// half of the longer one's words, or if their entities meet at another mention too. A pronoun is no near miss of its
-// phrase, as "his" is none of "his dog".
+// joinNearMisses makes one mention of two that seem to be the same one with other boundaries. They are if they are
+// alike, or if their entities meet at another mention, which matches or is alike.
 func (d *document) joinNearMisses() {
 	candidates := d.nearMisses()
 	partOf := func(n nearMiss) part {
@@ -26,11 +25,12 @@ func (d *document) joinNearMisses() {
 		meetings[m.part()] = append(meetings[m.part()], i)
 	}
 	for _, n := range candidates {
-		meetings[partOf(n)] = append(meetings[partOf(n)], n.key)
+		if d.alike(n) {
+			meetings[partOf(n)] = append(meetings[partOf(n)], n.key)
+		}
 	}
 	candidates = slices.DeleteFunc(candidates, func(n nearMiss) bool {
-		alike := n.overlap >= 0.5 && d.pairType(d.mentions[n.key].key.Mention, d.mentions[n.response].response.Mention) != categorize.EntityPronoun
-		return !alike && !slices.ContainsFunc(meetings[partOf(n)], func(at int) bool { return at != n.key })
+		return !d.alike(n) && !slices.ContainsFunc(meetings[partOf(n)], func(at int) bool { return at != n.key })
 	})
 
 	slices.SortStableFunc(candidates, func(a, b nearMiss) int { return cmp.Compare(b.overlap, a.overlap) })
@@ -40,6 +40,11 @@ func (d *document) joinNearMisses() {
 		}
 	}
 	d.mentions = slices.DeleteFunc(d.mentions, func(m mention) bool { return !m.asLabelled().exists() })
+}
+
+// alike asks for half of the longer one's words. A pronoun is not like its phrase, as "his" is not like "his dog".
+func (d *document) alike(n nearMiss) bool {
+	return n.overlap >= 0.5 && d.pairType(d.mentions[n.key].key.Mention, d.mentions[n.response].response.Mention) != categorize.EntityPronoun
 }
 
 func (d *document) nearMisses() (found []nearMiss) {

@@ -93,6 +93,13 @@ func TestKindsOfError(t *testing.T) {
 		},
 		"a pronoun is not its phrase": {"[ his dog ]1", "[ his ]1 dog", []string{"extra his NONE", "missed his dog NONE"}},
 		"nor is a small part":         {"[ a friend of Tom ]1", "a friend of [ Tom ]1", []string{"missed a friend of Tom NONE", "extra Tom NONE"}},
+		"even twice": {
+			"[ a friend of Tom ]1 [ that friend of Tom ]1", "a friend of [ Tom ]1 that friend of [ Tom ]1",
+			[]string{
+				"missed a friend of Tom CONTAINS, anaphor that friend of Tom", "extra Tom MATCH, anaphor Tom",
+				"missed that friend of Tom CONTAINS, true a friend of Tom", "extra Tom MATCH, chosen Tom",
+			},
+		},
 		"split, once for each part": {
 			"[ Ida ]1 [ she ]1 [ the cook ]1 [ her ]1", "[ Ida ]1 [ she ]1 [ the cook ]2 [ her ]2", []string{"split the cook ENT-PRON, true she"},
 		},

@@ -11,7 +11,7 @@ const kindNames = {
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const main = document.querySelector("main");
+const [header, nav, main] = document.querySelectorAll("header, nav, main");
 const sources = new WeakMap(); // an article's document, and a <details>' error
 
 let chosenKind = "";
@@ -240,7 +240,7 @@ function point(element) {
 // step moves from the error that has the focus, or else to the first one in view.
 function step(by) {
   const summaries = () => [...main.querySelectorAll("summary")];
-  const top = document.querySelector("nav").getBoundingClientRect().bottom;
+  const top = nav.getBoundingClientRect().bottom;
   const at = summaries().indexOf(document.activeElement);
   const next = () => (at >= 0 ? summaries()[at + by] : summaries().find((summary) => summary.getBoundingClientRect().top >= top));
   while (by > 0 && !next() && !byId("more").hidden) drawMore();
@@ -254,9 +254,9 @@ byId("kinds").addEventListener("click", ({ target }) => {
   redraw();
 });
 
-document.querySelector("nav").addEventListener("change", () => {
+nav.addEventListener("change", () => {
   redraw();
-  scrollTo(0, Math.min(scrollY, document.querySelector("header").getBoundingClientRect().bottom + scrollY));
+  scrollTo(0, Math.min(scrollY, header.getBoundingClientRect().bottom + scrollY));
 });
 
 byId("more").addEventListener("click", drawMore);
@@ -275,5 +275,6 @@ document.addEventListener("keydown", (event) => {
   if (key === "n" || key === "p") step(key === "n" ? 1 : -1);
 });
 
+new ResizeObserver(() => document.documentElement.style.setProperty("--nav", `${nav.offsetHeight}px`)).observe(nav);
 drawControls();
 redraw();

@@ -151,4 +151,5 @@ func testCorpus(chromium context.Context, t *testing.T) {
 	assert.True(t, browser.Eval[bool](p, `document.activeElement !== last`), "the keys go on past what is drawn")
 	assert.True(t, p.InView(":focus"))
 	assert.True(t, p.InView("nav"))
+	assert.True(t, p.InView("article:has(:focus) h2"))
 }
