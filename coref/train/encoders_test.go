@@ -2,7 +2,6 @@ package train
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,9 +15,9 @@ import (
 	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
 	"lingmess/internal/store"
-	"lingmess/internal/store/weights"
 	"lingmess/internal/tensor"
 	"lingmess/internal/testutil"
+	"lingmess/internal/testutil/saved"
 	"lingmess/internal/text"
 )
 
@@ -35,7 +34,7 @@ func forEachTinyEncoder(t *testing.T, test func(t *testing.T, e tinyEncoder)) {
 	for _, name := range testutil.TinyEncoders {
 		t.Run(name, func(t *testing.T) {
 			source := testutil.TinyEncoder(t, name)
-			expected := readWeights(t, filepath.Join(source, "expected"))
+			expected := saved.Weights(t, filepath.Join(source, "expected"))
 			e := tinyEncoder{dir: t.TempDir(), hidden: expected["hidden"], probe: expected["probe"], gradients: map[string][]float32{}}
 			for name, values := range expected {
 				if weight, ok := strings.CutPrefix(name, "gradient."); ok {
@@ -57,24 +56,6 @@ func forEachTinyEncoder(t *testing.T, test func(t *testing.T, e tinyEncoder)) {
 			test(t, e)
 		})
 	}
-}
-
-func readWeights(t *testing.T, dir string) map[string][]float32 {
-	t.Helper()
-	file, err := weights.Open(os.DirFS(dir))
-	require.NoError(t, err)
-	defer func() { require.NoError(t, file.Close()) }()
-	all := map[string][]float32{}
-	for _, name := range file.Names() {
-		shape, _ := file.Shape(name)
-		count := int64(1)
-		for _, size := range shape {
-			count *= size
-		}
-		all[name] = make([]float32, count)
-		require.NoError(t, file.Read(name, all[name]))
-	}
-	return all
 }
 
 // encode returns the hidden states of all windows from one pass, and goes backward if the model can learn.
@@ -169,8 +150,8 @@ func TestEachEncoderTrainsAndResolves(t *testing.T) {
 				require.NoError(t, err)
 
 				folder, _, _ := loadModel(t, c.Out, gotch.CPU)
-				before, compared := readWeights(t, c.From), 0
-				for name, after := range readWeights(t, c.Out) {
+				before, compared := saved.Weights(t, c.From), 0
+				for name, after := range saved.Weights(t, c.Out) {
 					// A key's bias adds the same to all of a query's scores, so it has no gradient.
 					if network := folder.Network(); network.InEncoder(name) && !strings.HasSuffix(name, "key.bias") {
 						require.Contains(t, before, name, "transformers has no such weight")

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lingmess/internal/store/weights"
 	"lingmess/internal/testutil"
+	"lingmess/internal/testutil/saved"
 )
 
 // binary is what `make mpi` builds.
@@ -35,24 +35,6 @@ func writeCorpus(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "train.jsonl")
 	require.NoError(t, os.WriteFile(path, []byte(lines.String()), 0o600))
 	return path
-}
-
-func readWeights(t *testing.T, dir string) map[string][]float32 {
-	t.Helper()
-	set, err := weights.OpenFile(filepath.Join(dir, "model.safetensors"))
-	require.NoError(t, err)
-	defer func() { assert.NoError(t, set.Close()) }()
-	all := map[string][]float32{}
-	for _, name := range set.Names() {
-		shape, _ := set.Shape(name)
-		count := int64(1)
-		for _, size := range shape {
-			count *= size
-		}
-		all[name] = make([]float32, count)
-		require.NoError(t, set.Read(name, all[name]))
-	}
-	return all
 }
 
 // distance is the L2 norm of the difference, over all of a's weights.
@@ -78,14 +60,14 @@ func TestTrain(t *testing.T) {
 	}
 	alone := t.TempDir()
 	launch(t, 1, train(from, alone)...).succeed(t)
-	want := readWeights(t, alone)
-	learned := distance(t, want, readWeights(t, from))
+	want := saved.Weights(t, alone)
+	learned := distance(t, want, saved.Weights(t, from))
 	require.Positive(t, learned)
 
 	// The measure is what training changed: any two runs are close beside the size of the weights themselves.
 	assertSameWeights := func(t *testing.T, out string) {
 		t.Helper()
-		difference := distance(t, want, readWeights(t, out)) / learned
+		difference := distance(t, want, saved.Weights(t, out)) / learned
 		t.Logf("the weights differ by %.1e of what one process learned", difference)
 		assert.Less(t, difference, 1e-4)
 	}
