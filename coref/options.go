@@ -15,7 +15,7 @@ type options struct {
 	logger     *slog.Logger
 }
 
-// Precision is the arithmetic of the encoder's matrix products. Scores are always computed in float32.
+// Precision is the arithmetic of the model's dense layers. Scores are always summed in float32.
 type Precision string
 
 // The precisions.

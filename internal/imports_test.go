@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,7 @@ import (
 // layers lists the module's folders from the lowest up, as docs/architecture.md does. A package belongs to the longest
 // entry that holds it. It may import packages of its own entry, and those of lower layers.
 var layers = [][]string{
-	{"categorize", "internal/setting", "internal/store/atomicfile"},
+	{"categorize", "internal/setting", "internal/store/atomicfile", "internal/webpage"},
 	{"internal/text"},
 	{"coref/corpus"},
 	{"coref/score"},
@@ -30,7 +31,7 @@ var layers = [][]string{
 	{"internal/link", "internal/distill"},
 	{"internal/text/rewrite"},
 	{"coref"},
-	{"coref/evaluate"},
+	{"coref/evaluate", "coref/server"},
 	{"coref/train"},
 	{"cmd", "examples", "tools", "internal/testutil"},
 }
@@ -79,6 +80,19 @@ func TestImportsPointOneWay(t *testing.T) {
 				assert.True(t, otherEntry == entry || otherLayer < layer, "%s imports %s, which is not below it", file, dir)
 			}
 		}
+	}
+}
+
+func TestOnlyAProgramThatImportsTheServerLinksIt(t *testing.T) {
+	linked := func(packages ...string) string {
+		out, err := exec.CommandContext(t.Context(), "go", append([]string{"list", "-deps"}, packages...)...).CombinedOutput()
+		require.NoError(t, err, string(out))
+		return string(out)
+	}
+	without, with := linked("lingmess/coref", "lingmess/coref/evaluate", "lingmess/coref/train"), linked("lingmess/coref/server")
+	for _, part := range []string{"lingmess/coref/server", "github.com/prometheus/", "google.golang.org/protobuf/"} {
+		assert.Contains(t, with, part)
+		assert.NotContains(t, without, part)
 	}
 }
 

@@ -29,6 +29,7 @@ const (
 type commands struct {
 	Resolve resolveCommand `cmd:"" help:"Find the entities of texts."`
 	Explain explainCommand `cmd:"" help:"Show each mention's best candidates, and the parts of their scores."`
+	Serve   serveCommand   `cmd:"" help:"Resolve texts over HTTP."`
 	Train   trainCommand   `cmd:"" help:"Train a model on labelled documents."`
 	Eval    evalCommand    `cmd:"" help:"Score a model on labelled documents."`
 	Score   scoreCommand   `cmd:"" help:"Score predicted clusters against true ones."`

@@ -74,7 +74,7 @@ func decodeLines[T any](t *testing.T, text string) (lines []T) {
 }
 
 func TestEveryHelpHasAnExample(t *testing.T) {
-	for _, command := range []string{"resolve", "explain", "train", "eval", "score", "convert", "export"} {
+	for _, command := range []string{"resolve", "explain", "serve", "train", "eval", "score", "convert", "export"} {
 		assert.Contains(t, succeed(t, "", "--help"), "\n  "+command+" ")
 		assert.Contains(t, succeed(t, "", command, "--help"), "Example:\n\n    lingmess "+command+" ")
 	}

@@ -24,7 +24,7 @@ type modelFlags struct {
 	Window int    `group:"Model" placeholder:"N" help:"Subwords read at once; entities hold across windows. Default: 4096."`
 
 	hardwareFlags
-	Precision *coref.Precision `group:"Hardware" enum:"fp32,int8,bf16" placeholder:"TYPE" help:"The encoder's arithmetic: fp32, int8 or bf16. Default: int8 on a CPU for a model stored so, as the built-in one is; else fp32."`
+	Precision *coref.Precision `group:"Hardware" enum:"fp32,int8,bf16" placeholder:"TYPE" help:"The model's arithmetic: fp32, int8 or bf16. Default: int8 on a CPU for a model stored so, as the built-in one is; else fp32."`
 }
 
 func (f modelFlags) load(ctx context.Context, c *console, singletons bool) (*coref.Resolver, error) {

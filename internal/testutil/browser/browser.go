@@ -46,12 +46,17 @@ type Tab struct {
 	ctx context.Context
 }
 
-// Open loads a page from a file, as users do. The test fails if the page's script throws.
+// Open loads a page from a file, as users do.
 func Open(browser context.Context, t *testing.T, page string) Tab {
 	path := filepath.Join(t.TempDir(), "page.html")
 	require.NoError(t, os.WriteFile(path, []byte(page), 0o600))
+	return Visit(browser, t, "file://"+path)
+}
+
+// Visit loads a page. The test fails if the page's script throws.
+func Visit(browser context.Context, t *testing.T, url string) Tab {
 	p := Tab{t, browser}
-	p.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0), chromedp.Navigate("file://"+path))
+	p.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0), chromedp.Navigate(url))
 	p.Run(`window.thrown = []; addEventListener("error", event => thrown.push(event.message))`)
 	t.Cleanup(func() { assert.Empty(t, Eval[[]string](p, "thrown")) })
 	return p
