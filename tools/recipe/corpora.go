@@ -32,7 +32,8 @@ func readCorpora(data string) (c corpora, err error) {
 	}
 	c.gap = gap.Documents()
 
-	for _, doc := range c.gap {
+	for i, doc := range c.gap {
+		doc.Key = fmt.Sprintf("gap-%d", i+1)
 		takeInPossessives(doc)
 		markPartial(doc)
 	}

@@ -75,6 +75,9 @@ func readLabelled(path string, texts []*corpus.Document) (docs []*corpus.Documen
 	}
 	byKey := map[string]*corpus.Document{}
 	for _, doc := range texts {
+		if other := byKey[doc.Key]; other != nil && !slices.Equal(other.Tokens, doc.Tokens) {
+			return nil, fmt.Errorf("two excerpts are called %q", doc.Key)
+		}
 		byKey[doc.Key] = doc
 	}
 	for decoder := json.NewDecoder(unzipped); decoder.More(); {

@@ -12,13 +12,20 @@ func teacherStages(c corpora) map[string][]*corpus.Document {
 	return map[string][]*corpus.Document{"teacher-1": c.ontogum, "teacher-2": slices.Concat(swap(c.ontogum), c.gap[:400])}
 }
 
-// studentStages have every text in both genders. The second dwells on people's labels, and keeps up the short passages.
+// richInPronouns is the share of third-person pronouns from which a text is read once more.
+const richInPronouns = 0.03
+
+// studentStages have every text in both genders, and under new names each time. The second dwells on pronouns, and the
+// third on people's labels.
 func studentStages(c corpora, taught []*corpus.Document) map[string][]*corpus.Document {
-	swap := swapper(slices.Concat(c.all(), taught))
-	passages := slices.DeleteFunc(slices.Clone(taught), func(doc *corpus.Document) bool { return len(doc.Tokens) > mostPassageWords })
+	gap, plain := taught[:len(c.gap)], taught[len(c.gap):]
+	swap := swapper(slices.Concat(c.all(), plain))
+	rich := slices.DeleteFunc(slices.Clone(plain), func(doc *corpus.Document) bool { return pronounRate(doc) < richInPronouns })
+	passages := slices.DeleteFunc(slices.Clone(plain), func(doc *corpus.Document) bool { return len(doc.Tokens) > mostPassageWords })
 	return map[string][]*corpus.Document{
-		"student-1": slices.Concat(taught, swap(taught), c.ontogum, swap(c.ontogum), swap(c.gap)),
-		"student-2": slices.Concat(c.ontogum, swap(c.ontogum), c.gap[:500], swap(passages[:1200])),
+		"student-1": slices.Concat(plain, swap(plain), c.ontogum, swap(c.ontogum), swap(c.gap)),
+		"student-2": slices.Concat(gap, swap(gap), swap(swap(plain)), swap(rich), swap(c.ontogum)),
+		"student-3": slices.Concat(c.ontogum, swap(c.ontogum), c.gap[:500], swap(passages[:1200])),
 	}
 }
 
