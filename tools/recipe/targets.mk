@@ -1,12 +1,11 @@
-# The recipe of the built-in model and of its teacher, and the comparison of heads. docs/model.md and docs/experts.md
-# describe them. A run that is stopped goes on from its checkpoint.
+# The recipe of the built-in model and of its teacher, which docs/model.md describes.
+# A run that is stopped goes on from its checkpoint.
 
 DATA ?= ../shared/data
 MODEL_RUN ?= dist/builtin-run
 MODEL_BASE ?= dist/model-base
-ABLATION_RUN ?= dist/ablation
 LABELS ?= tools/recipe/labels.jsonl.gz
-LABEL_WORDS ?= 668000
+LABEL_WORDS ?= 838000
 # For a GPU, or a CPU with AVX-512 BF16. On any other, set this to --frozen-int8 alone.
 QUICK ?= --frozen-int8 --precision bf16
 
@@ -16,7 +15,7 @@ RECIPE = $(WITH_ENV) go run ./tools/recipe --data '$(DATA)'
 STAGE = bin/lingmess train --train '$(MODEL_RUN)/$(1).jsonl' --out '$(MODEL_RUN)/$(1)' --epochs 1 --resume $(QUICK)
 NEW_HEAD = --cues --length-weight 0.75 --mention-loss 4 --separate-mentions --no-expert-loss
 
-.PHONY: model model-base model-labels model-student model-litbank ablation
+.PHONY: model model-base model-labels model-student model-pronouns model-litbank
 
 model:
 	$(MAKE) model-base
@@ -45,17 +44,14 @@ model-student: build
 	$(RECIPE) average '$(MODEL_RUN)/student-1' '$(MODEL_RUN)/student-2' '$(MODEL_RUN)/student'
 	bin/lingmess export --model '$(MODEL_RUN)/student' --int8 --temperature 1.4 --link-bias 0 --out internal/store/builtin/model --overwrite
 
+model-pronouns: build
+	mkdir -p '$(MODEL_RUN)'
+	$(RECIPE) student '$(LABELS)' '$(MODEL_RUN)'
+	$(call STAGE,pronouns) --from builtin --dev $(ONTOGUM_DEV) --freeze 3 --seed 3 \
+		--window 400 --batch-tokens 1200 --lr 2e-4 --head-lr 5e-4 --bilinear-lr 1.2e-5 --warmup 0.04 --dropout 0
+
 model-litbank: build
 	bin/lingmess train --from builtin --train '$(DATA)/litbank/train.jsonl.gz' --dev '$(DATA)/litbank/dev.jsonl.gz' \
 		--freeze 6 --window 1536 --batch-tokens 1024 --epochs 2 --lr 1.5e-4 --head-lr 4e-4 --bilinear-lr 1e-5 --warmup 0.05 \
 		--seed 1 --out '$(MODEL_RUN)/litbank' --resume $(QUICK)
 	bin/lingmess eval '$(DATA)/litbank/dev.jsonl.gz' --model '$(MODEL_RUN)/litbank' --singletons
-
-ablation: build
-	set -e; for seed in 1 2; do for head in no-experts no-expert-loss expert-loss; do \
-		out='$(ABLATION_RUN)'/$$head-$$seed; \
-		bin/lingmess train --train '$(DATA)/ontogum/train.jsonl.gz' --exclude license=NC --from sentence-transformers/all-MiniLM-L6-v2 \
-			--freeze 1 --window 384 --batch-tokens 384 --epochs 2 --lr 2e-4 --head-lr 6e-4 --bilinear-lr 1e-5 \
-			--seed $$seed --$$head --out "$$out" --resume; \
-		echo "$$out"; bin/lingmess eval $(ONTOGUM_DEV) --model "$$out" --window 384; \
-	done; done

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"lingmess/coref/corpus"
-	"lingmess/internal/model/cues"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
 
@@ -159,7 +159,7 @@ func learnPersonNouns(docs []*corpus.Document) map[string]bool {
 			}
 			for _, mention := range entity {
 				if words := doc.Tokens[mention[0] : mention[1]+1]; len(words) > 1 {
-					counts[strings.ToLower(words[cues.Head(words)])]++
+					counts[strings.ToLower(words[lexicon.English().Head(words)])]++
 				}
 			}
 		}

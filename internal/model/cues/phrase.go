@@ -7,9 +7,6 @@ import (
 	"lingmess/internal/text/lexicon"
 )
 
-// Head is [lexicon.Lexicon.Head] for English.
-func Head(words []string) int { return lexicon.English().Head(words) }
-
 // A phrase is a span, with its texts as numbers so that they compare quickly.
 type phrase struct {
 	text.WordFacts // of its first word
