@@ -127,9 +127,9 @@ func (s *scheduler) dispatch(returning int) {
 		l := s.open[idle]
 		var between func()
 		if s.isShort(first) {
-			l.batch = s.takeShort(min(s.batchSubwords, total/len(s.open)))
+			l.batch = s.takeShort(min(s.batchSubwords, total/len(s.open)), nil)
 		} else if l.batch, s.waiting = []*turn{first}, slices.Delete(s.waiting, 0, 1); !first.alone {
-			between = s.giveWay(l)
+			between = s.giveWay(l, first)
 		}
 		s.running.Go(func() { s.run(l, between) })
 	}
@@ -151,14 +151,15 @@ func (s *scheduler) load() (busy, waiting, longest int) {
 // isShort tells whether a turn leaves room for others in its batch.
 func (s *scheduler) isShort(t *turn) bool { return !t.alone && t.subwords < s.batchSubwords }
 
-// takeShort removes the earliest short turns from the queue, until they have the given subwords or more.
-// It never joins two of one stream, whose batches must not depend on the timing.
-func (s *scheduler) takeShort(subwords int) (batch []*turn) {
+// takeShort removes the earliest short turns from the queue, until they have the given subwords or more. It takes none
+// of the stream except, and never two of one stream, whose batches must not depend on the timing.
+func (s *scheduler) takeShort(subwords int, except chan *job) (batch []*turn) {
+	streams := []chan *job{except}
 	s.waiting = slices.DeleteFunc(s.waiting, func(t *turn) bool {
-		sameStream := func(other *turn) bool { return t.stream != nil && t.stream == other.stream }
-		taken := (subwords > 0 || batch == nil) && len(batch) < batchTexts && s.isShort(t) && !slices.ContainsFunc(batch, sameStream)
+		wanted := s.isShort(t) && (t.stream == nil || !slices.Contains(streams, t.stream))
+		taken := (subwords > 0 || batch == nil) && len(batch) < batchTexts && wanted
 		if taken {
-			batch, subwords = append(batch, t), subwords-t.subwords
+			batch, streams, subwords = append(batch, t), append(streams, t.stream), subwords-t.subwords
 		}
 		return taken
 	})
@@ -182,9 +183,9 @@ func (s *scheduler) run(l *lane, between func()) {
 	s.dispatch(returning)
 }
 
-// giveWay returns what a long turn does between its layers: it lets the short ones through, for up to half of the
-// time. So a sentence waits for one layer of a book, and the book still moves under any load.
-func (s *scheduler) giveWay(l *lane) func() {
+// giveWay returns what a long turn does between its layers: it lets other callers' short ones through, for up to
+// half of the time. So a sentence waits for one layer of a book, and the book still moves under any load.
+func (s *scheduler) giveWay(l *lane, long *turn) func() {
 	var notBefore time.Time
 	return func() {
 		start := time.Now()
@@ -192,7 +193,7 @@ func (s *scheduler) giveWay(l *lane) func() {
 			return
 		}
 		s.mutex.Lock()
-		batch := s.takeShort(s.batchSubwords)
+		batch := s.takeShort(s.batchSubwords, long.stream)
 		s.mutex.Unlock()
 		if batch != nil {
 			answer(batch, s.pass(l, batch, nil))
