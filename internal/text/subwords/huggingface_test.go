@@ -75,7 +75,8 @@ func TestLayoutsEqualHuggingFace(t *testing.T) {
 		compare := func(t *testing.T, tokenizerJSON []byte) {
 			tok, err := subwords.Load(tokenizerJSON)
 			require.NoError(t, err)
-			assert.Equal(t, layout.IDs[0], []int32{tok.Start(), tok.End()})
+			special := []int32{tok.Start(), tok.End()}
+			assert.Equal(t, layout.IDs[0], special)
 			for i, word := range words {
 				assert.Equal(t, layout.IDs[1+i], tok.Append([]int32{}, word), "%+q", word)
 			}

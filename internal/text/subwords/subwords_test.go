@@ -156,7 +156,7 @@ func TestLoadNamesWhatItRefuses(t *testing.T) {
 func TestASentencePieceModelCutShortIsRefused(t *testing.T) {
 	model, err := os.ReadFile("testdata/spm.model")
 	require.NoError(t, err)
-	for n := range len(model) {
+	for n := range model {
 		_, err := FromSentencePiece(model[:n], false)
 		require.ErrorContains(t, err, "cut short", "%d bytes", n)
 	}

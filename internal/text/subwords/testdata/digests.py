@@ -18,7 +18,14 @@ from typing import Any
 
 import sentencepiece
 from huggingface_hub import hf_hub_download
-from tokenizers import AddedToken, Regex, Tokenizer, normalizers, pre_tokenizers, processors
+from tokenizers import (
+    AddedToken,
+    Regex,
+    Tokenizer,
+    normalizers,
+    pre_tokenizers,
+    processors,
+)
 from tokenizers.implementations import BertWordPieceTokenizer, ByteLevelBPETokenizer
 from transformers import DebertaV2TokenizerFast
 
@@ -126,8 +133,8 @@ def train_sentencepiece() -> Path:
             hard_vocab_limit=False,
             normalization_rule_tsv=table.name,
             user_defined_symbols=["gene"],
-            **{"pad_id": 0, "bos_id": 1, "eos_id": 2, "unk_id": 3},
-            **{"pad_piece": "[PAD]", "bos_piece": "[CLS]", "eos_piece": "[SEP]", "unk_piece": "[UNK]"},
+            pad_id=0, bos_id=1, eos_id=2, unk_id=3,
+            pad_piece="[PAD]", bos_piece="[CLS]", eos_piece="[SEP]", unk_piece="[UNK]",
             minloglevel=2,
         )
     (HERE / "spm.model").write_bytes(model.getvalue())
