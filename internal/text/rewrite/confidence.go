@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"lingmess/internal/text/english"
-	"lingmess/internal/text/mention"
 )
 
 // A Link gives the probability that an earlier mention of the same entity, by its index, is a mention's antecedent.
@@ -17,8 +16,12 @@ type Link struct {
 // its antecedents lead to a mention which says the name. links[i] are those of the i-th mention, and certain[i] says
 // that it is known to be the entity. Where none is, the name is [Label]'s, or else the first mention.
 func NameConfidences(text string, mentions []Mention, links [][]Link, certain []bool) []float64 {
+	return newReader(text).nameConfidences(mentions, links, certain)
+}
+
+func (r reader) nameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64 {
 	if !slices.Contains(certain, true) {
-		certain = saysName(text, mentions)
+		certain = r.saysName(mentions)
 	}
 	return followLinks(links, certain)
 }
@@ -50,17 +53,17 @@ func followLinks(links [][]Link, named []bool) []float64 {
 }
 
 // saysName marks the mentions that the name is right for, whatever they were linked to.
-func saysName(text string, mentions []Mention) []bool {
-	used, named := pronounsUsed(text, mentions), make([]bool, len(mentions))
-	index, name := bestName(text, mentions, used)
+func (r reader) saysName(mentions []Mention) []bool {
+	used, named := pronounsUsed(r.text, mentions), make([]bool, len(mentions))
+	index, name := r.bestName(mentions, used)
 	named[index] = true
 	if name = shortened(name, used); len(name.Words) == 0 {
 		return named
 	}
 	head := name.Words[name.Head()].Folded
 	for i, m := range mentions {
-		ph := mention.Read(text, m.Start, m.End, used)
-		if _, isPronoun := english.LookUpPronoun(text[m.Start:m.End]); !isPronoun && len(ph.Words) > 0 {
+		ph := r.read(m, used)
+		if _, isPronoun := english.LookUpPronoun(r.text[m.Start:m.End]); !isPronoun && len(ph.Words) > 0 {
 			own, full := ph.Name(), name.Name()
 			named[i] = named[i] || own.Within(full) || full.Within(own) || own == nil && full == nil && ph.Words[ph.Head()].Folded == head
 		}

@@ -38,7 +38,7 @@ func (p *planner) newEntity(index int, given Entity) *entity {
 		if plain := e.source.Agreement(); !plain.Has(english.Neuter) { // Short of that, the caller knows better.
 			agreement = plain
 		}
-	} else if at, ph := bestName(p.text, mentions, e.used); len(ph.Words) > 0 {
+	} else if at, ph := newReader(p.text).bestName(mentions, e.used); len(ph.Words) > 0 {
 		e.source, e.sourceAt = shortened(ph, e.used), &mentions[at]
 		agreement = fullestForm(p.text, e.source, mentions).Agreement()
 	}

@@ -11,8 +11,12 @@ import (
 // phrase. They are on one line, without a possessive ending, an apposition or a clause. It reports false if there are
 // only pronouns, verbs and fragments.
 func Label(text string, mentions []Mention) (label string, ok bool) {
-	_, ph := bestName(text, mentions, pronounsUsed(text, mentions))
-	return labelOf(text, ph), len(ph.Words) > 0
+	return newReader(text).label(mentions)
+}
+
+func (r reader) label(mentions []Mention) (label string, ok bool) {
+	_, ph := r.bestName(mentions, pronounsUsed(r.text, mentions))
+	return labelOf(r.text, ph), len(ph.Words) > 0
 }
 
 func labelOf(text string, ph mention.Phrase) string {
@@ -23,15 +27,15 @@ func labelOf(text string, ph mention.Phrase) string {
 }
 
 // bestName returns a phrase without words if no mention can name the entity.
-func bestName(text string, mentions []Mention, used english.Agreement) (index int, best mention.Phrase) {
-	phrases := make([]mention.Phrase, len(mentions))
+func (r reader) bestName(mentions []Mention, used english.Agreement) (index int, best mention.Phrase) {
+	text, phrases := r.text, make([]mention.Phrase, len(mentions))
 	key := func(ph mention.Phrase) string { return english.Fold(labelOf(text, ph)) }
 	uses := map[string]int{}
 	for i, m := range mentions {
 		if !m.within(text) || mention.IsPronoun(text[m.Start:m.End]) {
 			continue
 		}
-		if ph := mention.Read(text, m.Start, m.End, used); canName(text, ph, used) {
+		if ph := r.read(m, used); canName(text, ph, used) {
 			phrases[i] = ph
 			uses[key(ph)]++
 		}

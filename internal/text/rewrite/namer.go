@@ -17,23 +17,24 @@ type Namer interface {
 // NewNamer returns English grammar for an English text. For any other, Plan annotates whatever its options say.
 func NewNamer(language *lexicon.Lexicon, text string) Namer {
 	if language.IsEnglish() {
-		return englishNamer{text, NewKinds(text)}
+		kinds := NewKinds(text)
+		return englishNamer{kinds.reader, kinds}
 	}
 	return &annotator{language: language, text: text}
 }
 
 type englishNamer struct {
-	text  string
+	reader
 	kinds *Kinds
 }
 
 func (englishNamer) IsPronoun(written string) bool             { return mention.IsPronoun(written) }
-func (n englishNamer) Label(mentions []Mention) (string, bool) { return Label(n.text, mentions) }
+func (n englishNamer) Label(mentions []Mention) (string, bool) { return n.label(mentions) }
 func (n englishNamer) Kinds(mentions []Mention) []string       { return n.kinds.Of(mentions) }
 func (n englishNamer) Plan(entities []Entity, opts Options) []Edit {
 	return Plan(n.text, entities, opts)
 }
 
 func (n englishNamer) NameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64 {
-	return NameConfidences(n.text, mentions, links, certain)
+	return n.nameConfidences(mentions, links, certain)
 }
