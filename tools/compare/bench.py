@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -24,7 +24,8 @@ import spacy
 import standins
 import texts
 import torch
-from programs import Ask, Json
+from programs import Ask
+from timing import in_turns, rate, spread
 
 OURS = [programs.DRIVER, "serve"]
 THEIRS = [sys.executable, Path(__file__).with_name("fastcoref_worker.py")]
@@ -55,27 +56,6 @@ class Row:
         share = f"{median(self.ours) * self.operations / matrix_rate:.0%}" if self.operations else ""
         cells = [self.label, self.unit, spread(self.ours), spread(self.theirs), spread(ratios, "×") + self.note, share]
         return "| " + " | ".join(cells) + " |"
-
-
-def spread(values: list[float], unit: str = "") -> str:
-    def show(value: float) -> str:
-        return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
-
-    return show(median(values)) + unit + (f" ({show(min(values))}–{show(max(values))})" if len(values) > 1 else "")
-
-
-def in_turns(rounds: int, sides: list[Callable[[], float]]) -> list[list[float]]:
-    """Each side's measurements. The side that goes first changes with each round."""
-    results: list[list[float]] = [[] for _ in sides]
-    for first in range(rounds):
-        for turn in range(first, first + len(sides)):
-            time.sleep(0.25)  # The last side's OpenMP threads spin for 0.2 s.
-            results[turn % len(sides)].append(sides[turn % len(sides)]())
-    return results
-
-
-def rate(ask: Ask, request: Json, amount: int) -> float:
-    return amount / ask(request)["seconds"]
 
 
 def resolving(model: Model, sizes: list[int], args: argparse.Namespace) -> Iterator[Row]:

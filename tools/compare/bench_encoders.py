@@ -9,8 +9,8 @@ from functools import partial
 import programs
 import texts
 import torch
-from bench import in_turns, rate, spread
 from encoders import MODERNBERT, XLM_ROBERTA, Encoder, Segments, chapter
+from timing import in_turns, rate, spread
 
 
 def inputs(kind: str) -> list[list[str]]:

@@ -3,14 +3,24 @@
 # $(call FASTCOREF,SCRIPT) runs a script of this folder in the pinned Python environment.
 FASTCOREF = prefix=$$(tools/compare/python.sh) && "$$prefix/bin/python" tools/compare/$(1)
 
-.PHONY: compare bench bench-encoders golden compare-driver
+.PHONY: compare bench bench-onnx bench-busy bench-service bench-encoders golden compare-driver
 
 compare: build compare-driver
 	$(call FASTCOREF,compare.py) $(ARGS)
 
+# Without ARGS, bench goes on to the other groups of rows. Each can be run alone.
 bench: build compare-driver
 	$(call FASTCOREF,bench.py) $(ARGS)
-	$(if $(ARGS),,$(MAKE) bench-encoders)
+	$(if $(ARGS),,$(MAKE) -j1 bench-onnx bench-busy bench-service bench-encoders)
+
+bench-onnx: compare-driver
+	$(call FASTCOREF,bench_onnx.py) $(ARGS)
+
+bench-busy: compare-driver
+	$(call FASTCOREF,bench_busy.py) $(ARGS)
+
+bench-service:
+	$(WITH_ENV) go test ./cmd/lingmess -run '^$$' -bench Service -benchtime 5x
 
 bench-encoders: compare-driver
 	$(call FASTCOREF,bench_encoders.py) $(ARGS)

@@ -2,6 +2,7 @@
 //
 //	compare-driver trace MODEL   each stage's values for a document
 //	compare-driver encode MODEL  runs the encoder alone on subword ids, and says how long it took
+//	compare-driver cut MODEL     a text's subword ids, in the segments that the encoder reads
 //	compare-driver serve         loads, resolves and trains on request, and says how long it took
 package main
 
@@ -15,12 +16,14 @@ import (
 )
 
 func main() {
-	ctx, err := context.Background(), errors.New("usage: compare-driver trace MODEL | encode MODEL | serve")
+	ctx, err := context.Background(), errors.New("usage: compare-driver trace MODEL | encode MODEL | cut MODEL | serve")
 	switch {
 	case len(os.Args) == 3 && os.Args[1] == "trace":
 		err = trace(ctx, os.Args[2])
 	case len(os.Args) == 3 && os.Args[1] == "encode":
 		err = encode(ctx, os.Args[2])
+	case len(os.Args) == 3 && os.Args[1] == "cut":
+		err = cut(ctx, os.Args[2])
 	case len(os.Args) == 2 && os.Args[1] == "serve":
 		err = serve(ctx)
 	}

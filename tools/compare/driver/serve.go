@@ -19,6 +19,7 @@ import (
 type request struct {
 	Load      string          `json:"load"`      // a model, for the requests that follow
 	Precision coref.Precision `json:"precision"` // "" for the model's default
+	Threads   int             `json:"threads"`   // 0 for the default
 
 	Each     []string `json:"each"`     // texts, one call each
 	Together []string `json:"together"` // texts, in one call
@@ -43,7 +44,7 @@ func serve(ctx context.Context) error {
 		start := time.Now()
 		switch {
 		case r.Load != "":
-			resolver, err = coref.Load(ctx, r.Load, coref.WithLogger(slog.Default()), coref.WithPrecision(r.Precision))
+			resolver, err = coref.Load(ctx, r.Load, coref.WithLogger(slog.Default()), coref.WithPrecision(r.Precision), coref.WithThreads(r.Threads))
 		case r.Each != nil:
 			for i := 0; i < len(r.Each) && err == nil; i++ {
 				_, err = resolver.Resolve(ctx, r.Each[i])
