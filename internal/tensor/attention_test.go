@@ -2,8 +2,11 @@ package tensor
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -47,8 +50,39 @@ func TestAttendSegmentsAgreesWithLibtorch(t *testing.T) {
 					func() Tensor { return plainAttention(s, qkv, c.segments, c.heads, c.radius) },
 					func() Tensor { return s.AttendSegments(qkv, c.segments, c.heads, c.radius) }, []Tensor{qkv},
 					3e-5, c) // A deviation of 5 gives scores near 100, whose rounding shows in the gradient.
+
+				want, got := s.AttendSegments(qkv, c.segments, c.heads, c.radius), s.AttendSegmentsInInt16(qkv, c.segments, c.heads, c.radius)
+				assert.Less(t, relativeError(s, want, got), 2e-3*c.deviation, "in int16: %v", c)
 			})
 		}
+	})
+}
+
+// Where all values are alike, scores and sums are as large as they can be, and attention must return that value.
+func TestInt16AttentionDoesNotOverflow(t *testing.T) {
+	withEachKernelSet(t, func(t *testing.T) {
+		for _, width := range []int{1, 32, 128} {
+			for _, value := range []float64{0, -3, 1e6} {
+				run(t, func(s *Scope) {
+					attended := Values[float32](s, s.AttendSegmentsInInt16(s.Full(CPU, Float32, value, 700, 3*width), []int{700}, 1, 0))
+					for _, got := range []float32{slices.Min(attended), slices.Max(attended)} {
+						assert.InDelta(t, value, got, 1e-3*math.Abs(value), "width %d", width)
+					}
+				})
+			}
+		}
+	})
+}
+
+func TestASegmentsAttentionDoesNotDependOnItsBatch(t *testing.T) {
+	withEachKernelSet(t, func(t *testing.T) {
+		run(t, func(s *Scope) {
+			alone := randomRows(t, s, 45, 3*64)
+			batch := s.Cat(0, s.Scale(randomRows(t, s, 77, 3*64), 1000), alone)
+			for _, attend := range []func(Tensor, []int, int, int) Tensor{s.AttendSegments, s.AttendSegmentsInInt16} {
+				assert.Equal(t, Values[float32](s, attend(alone, []int{45}, 2, 0)), Values[float32](s, attend(batch, []int{77, 45}, 2, 0))[77*64:])
+			}
+		})
 	})
 }
 

@@ -59,7 +59,7 @@ func (f *Frozen) pack(l *Linear, int8s bool) {
 		}
 		checkTorch(instructions.Pack(&packed, l.Weight.handle(), bias.handle(), int8s))
 	}))
-	l.packed, f.packed = packed, append(f.packed, packed)
+	l.packed, l.inInt8, f.packed = packed, int8s, append(f.packed, packed)
 }
 
 func (s *Scope) packedLinear(l *Linear, x Tensor, gelu bool) Tensor {

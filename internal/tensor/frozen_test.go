@@ -95,6 +95,22 @@ func TestFrozenLayersAgreeWithPlainOnes(t *testing.T) {
 	})
 }
 
+func TestAFusedFeedForwardEqualsItsSteps(t *testing.T) {
+	withEachKernelSet(t, func(t *testing.T) {
+		for _, dtype := range []DType{Float32, Int8} {
+			for _, wide := range []int{64, 100, 192} {
+				run(t, func(s *Scope) {
+					_, first := randomLayer(40, wide).load(t, s, dtype)
+					_, second := randomLayer(wide, 24).load(t, s, dtype)
+					x := randomRows(t, s, 101, 40)
+					want := s.Linear(second.dense, s.activate(first.dense, x))
+					assert.Equal(t, Values[float32](s, want), Values[float32](s, s.FeedForward(first.dense, second.dense, x)), "%v, %d", dtype, wide)
+				})
+			}
+		}
+	})
+}
+
 func TestFrozenLayersRefuseRowsOfAnotherWidth(t *testing.T) {
 	assert.Error(t, Run(func(s *Scope) {
 		_, frozen := randomLayer(8, 8).load(t, s, Float32)
@@ -111,9 +127,12 @@ func TestARowsResultDependsOnNeitherItsBatchNorTheThreads(t *testing.T) {
 				_, frozen = randomLayer(600, 80).load(t, s, dtype)
 				want = Values[float32](s, s.MLP(frozen, randomRows(t, s, 300, 600), Dropout{}))
 			})
-			for threads, rows := range map[int]int{1: 1, 2: 100, 5: 299} {
+			for threads, rows := range map[int]int{1: 1, 2: 100, 3: 250, 5: 299} {
 				worker, err := NewWorker(threads)
 				require.NoError(t, err)
+				if threads > 2 {
+					require.NoError(t, worker.LeadTeam())
+				}
 				require.NoError(t, worker.Run(func(s *Scope) {
 					last := s.Narrow(randomRows(t, s, 300, 600), 0, 300-rows, rows)
 					assert.True(t, slices.Equal(want[(300-rows)*80:], Values[float32](s, s.MLP(frozen, last, Dropout{}))), "%v, %d rows", dtype, rows)
@@ -186,6 +205,15 @@ func TestNormalizeAddsTheSkipFirst(t *testing.T) {
 			want := s.Normalize(plain.norm, randomRows(t, s, 35, 48), skip)
 			assert.Less(t, relativeError(s, want, s.Normalize(frozen.norm, randomRows(t, s, 35, 48), skip)), 1e-6)
 		})
+	})
+}
+
+func TestAddRows(t *testing.T) {
+	run(t, func(s *Scope) {
+		rows := func(rows ...int) Tensor { return Of(s, CPU, rows) }
+		a, b := Of(s, CPU, []float32{1, 2, 3, 4}, 2, 2), s.Transpose(Of(s, CPU, []float32{10, 20, 30, 40, 50, 60}, 2, 3))
+		assert.Equal(t, []float32{33, 64, 11, 42, 23, 54}, Values[float32](s, s.AddRows(a, rows(1, 0, 1), b, rows(2, 0, 1))))
+		assert.Error(t, Run(func(s *Scope) { s.AddRows(a, rows(2), b, rows(0)) }))
 	})
 }
 

@@ -7,7 +7,11 @@ type Linear struct {
 	Weight Tensor // [out, in]
 	Bias   Tensor // [out]
 	packed shim.Handle
+	inInt8 bool
 }
+
+// InInt8 reports whether the layer multiplies in int8.
+func (l *Linear) InInt8() bool { return l.inInt8 }
 
 // Linear applies a dense layer to x, [rows, in].
 func (s *Scope) Linear(l *Linear, x Tensor) Tensor {
@@ -27,6 +31,11 @@ func (s *Scope) activate(l *Linear, x Tensor) Tensor {
 
 // FeedForward is Linear(output, GELU(Linear(intermediate, x))). For a gradient it keeps GELU's input, and not its output too.
 func (s *Scope) FeedForward(intermediate, output *Linear, x Tensor) Tensor {
+	if intermediate.packed != nil && output.packed != nil {
+		return s.shimOp(func(out *shim.Handle) error {
+			return shim.PackedFeedForward(out, x.handle(), intermediate.packed, output.packed)
+		})
+	}
 	if !x.RequiresGrad() {
 		return s.Linear(output, s.activate(intermediate, x))
 	}

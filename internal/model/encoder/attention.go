@@ -6,19 +6,24 @@ import "lingmess/internal/tensor"
 type attention struct {
 	heads  int
 	radius int // of the sliding window; 0 for full attention
+
+	queryKeyValue *tensor.Linear // whose precision it follows
 }
 
-func newAttention(c Config, layer int) attention {
-	if !c.Banded() {
-		return attention{heads: c.Heads}
+func newAttention(c Config, layer int, queryKeyValue *tensor.Linear) attention {
+	a := attention{heads: c.Heads, queryKeyValue: queryKeyValue}
+	if c.Banded() {
+		a.radius = c.radius[layer]
 	}
-	return attention{c.Heads, c.radius[layer]}
+	return a
 }
 
 // attend maps queries, keys and values, [tokens, 3 × hidden], to [tokens, hidden].
 func (a attention) attend(s *tensor.Scope, qkv tensor.Tensor, b *batch, drop dropouts) tensor.Tensor {
 	dropout, device := drop.attention, qkv.Device()
 	switch {
+	case dropout.Rate == 0 && a.queryKeyValue.InInt8():
+		return s.AttendSegmentsInInt16(qkv, b.segments, a.heads, a.radius)
 	case dropout.Rate == 0 && tensor.KernelsTake(qkv):
 		return s.AttendSegments(qkv, b.segments, a.heads, a.radius)
 	case device != tensor.CPU || a.radius > 0 && !tensor.HasKernels(device):

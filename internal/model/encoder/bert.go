@@ -31,7 +31,7 @@ func newBERT(p tensor.Params, c Config) *Encoder {
 	e := &Encoder{embeddings: newBERTEmbeddings(p, c)}
 	for i := range c.Layers {
 		l := newBERTLayer(p, c, i)
-		l.attend = newAttention(c, i).attend
+		l.attend = newAttention(c, i, l.queryKeyValue).attend
 		e.layers = append(e.layers, l)
 	}
 	return e

@@ -125,3 +125,7 @@ func (c Config) LayerOf(parameter string) (layer int) {
 
 // Banded reports whether some layers have a sliding window, so that a document is read whole and not in segments.
 func (c Config) Banded() bool { return c.radius != nil }
+
+// RunsInKernels reports whether a CPU's kernels do all of a layer's arithmetic. They leave ModernBERT's rotations and
+// gates, and DeBERTa's attention, to libtorch.
+func (c Config) RunsInKernels() bool { return c.rotaryBase == nil && c.buckets == buckets{} }

@@ -97,9 +97,9 @@ func newModernBERT(p tensor.Params, c Config) *Encoder {
 			mlpNorm:         norm(own, "mlp_norm"),
 			intermediate:    own.LinearWithoutBias("mlp.Wi", c.Hidden, 2*c.Intermediate, freshDeviation),
 			output:          own.LinearWithoutBias("mlp.Wo", c.Intermediate, c.Hidden, freshDeviation),
-			attention:       newAttention(c, i),
 			rotaryBase:      c.rotaryBase[i],
 		}
+		l.attention = newAttention(c, i, l.queryKeyValue)
 		if i > 0 {
 			l.attentionNorm = norm(own, "attn_norm")
 		}

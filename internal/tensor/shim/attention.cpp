@@ -35,7 +35,7 @@ struct Layout {
 };
 
 struct Attention : Function<Attention> {
-  static at::Tensor forward(AutogradContext *context, const at::Tensor &qkv, const Layout &layout, int64_t instructions) {
+  static at::Tensor forward(AutogradContext *context, const at::Tensor &qkv, const Layout &layout, bool int16, int64_t instructions) {
     context->save_for_backward({qkv});
     context->saved_data = {{"segments", layout.segments}, {"heads", layout.heads}, {"radius", layout.radius}, {"instructions", instructions}};
 
@@ -48,9 +48,10 @@ struct Attention : Function<Attention> {
         tasks.emplace_back(&head, from);
       }
     }
+    const auto attend = int16 ? kernels_for(instructions).attend_int16 : kernels_for(instructions).attend;
     in_parallel(tasks.size(), [&](int64_t i) {
       const auto [head, from] = tasks[i];
-      kernels_for(instructions).attend(*head, from, std::min(head->q.rows, from + task_queries));
+      attend(*head, from, std::min(head->q.rows, from + task_queries));
     });
     return out;
   }
@@ -62,12 +63,12 @@ struct Attention : Function<Attention> {
     const auto qkv = context->get_saved_variables()[0], of_out = gradients[0].contiguous(), of_qkv = qkv.new_empty(qkv.sizes());
     const auto heads = layout.split(qkv, of_out), of_heads = layout.split(of_qkv, of_out);
     in_parallel(heads.size(), [&](int64_t i) { kernels.attend_backward(heads[i], of_heads[i]); });
-    return {of_qkv, {}, {}};
+    return {of_qkv, {}, {}, {}};
   }
 };
 
 } // namespace
 
-char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int radius, int instructions) {
-  return guard([&] { *out = wrap(Attention::apply(unwrap(qkv).contiguous(), Layout{{segments, segments + count}, heads, radius}, instructions)); });
+char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int radius, int int16, int instructions) {
+  return guard([&] { *out = wrap(Attention::apply(unwrap(qkv).contiguous(), Layout{{segments, segments + count}, heads, radius}, bool(int16), instructions)); });
 }

@@ -28,7 +28,7 @@ struct Tiles {
   // write fills m, with each row times its factor.
   template <typename Factor> void write(const Matrix &m, Factor factor) {
     for (int r = 0; r < m.rows; r++) {
-      fetch(m.at(r + rows, 0), m.columns);
+      claim(m.at(r + rows, 0), m.columns);
       for (int i = 0; i < count; i++) {
         Line line = (*this)[i][r];
         UNROLL for (Floats &part : line.part) { part *= factor(r); }
@@ -54,25 +54,56 @@ inline void multiply(const Line *a, const Line *b, int count, Line *out) {
   }
 }
 
-// A Block is up to `rows` queries, and their weights for the keys that any of them attends to.
-struct Block {
+// A Reach is the keys that any of a few queries attends to.
+struct Reach {
+  int start, count; // of the keys; start is that of a tile
+  int queries, place, radius;
+
+  Reach() = default;
+  // The first query lies at `place` among the keys.
+  Reach(int queries, int place, int radius, int keys)
+      : start(std::max(0, place - radius) / columns * columns), count(std::min(keys, place + queries + radius) - start), queries(queries),
+        place(place), radius(radius) {}
+
+  // hide gives −∞ to each of the scores, [rows, count], whose key is out of its query's reach.
+  void hide(Tiles &scores) const {
+    auto fill = [&](int row, int from, int to) {
+      for (int key = from; key < to; key += columns - key % columns) {
+        float *line = scores[key / columns][row].value;
+        std::fill(line + key % columns, line + std::min(columns, key % columns + to - key), -INFINITY);
+      }
+    };
+    for (int r = 0; r < queries; r++) {
+      const int diagonal = place + r - start;
+      fill(r, 0, diagonal - radius), fill(r, std::min(count, diagonal + radius + 1), scores.count * columns);
+    }
+  }
+};
+
+// find_tops gives each row's highest score, in all lanes.
+inline void find_tops(Tiles &scores, Floats (&tops)[rows]) {
+  UNROLL for (int r = 0; r < rows; r++) { tops[r] = scores[0][r].part[0]; }
+  for (const Line *tile = scores[0], *end = tile + scores.count * rows; tile < end; tile += rows) {
+    UNROLL for (int r = 0; r < rows; r++) { tops[r] = larger(tops[r], larger(tile[r].part[0], tile[r].part[1])); }
+  }
+  UNROLL for (int r = 0; r < rows; r++) { tops[r] = across_lanes<larger>(tops[r]); }
+}
+
+// A Block is up to `rows` queries, and their weights for the keys in their reach.
+struct Block : Reach {
   Tiles q, weights;   // q is scaled to give scores in powers of 2, and the weights lack the factor in shares
   float shares[rows]; // 1 / the sum of each row's weights
-  int start, count;   // of the keys; start is that of a tile
 
   // weigh takes queries whose first lies at `place` among the keys, of which there are `keys` in the columns of k.
   void weigh(const Matrix &queries, int place, int radius, Tiles &k, int keys) {
-    start = std::max(0, place - radius) / columns * columns, count = std::min(keys, place + queries.rows + radius) - start;
+    static_cast<Reach &>(*this) = {queries.rows, place, radius, keys};
     q.read(queries, rows);
     const float scale = M_LOG2E / std::sqrt(queries.columns);
     for (int i = 0; i < q.count * rows; i++) {
       UNROLL for (Floats &part : q.lines[i].part) { part *= scale; }
     }
     compare(q, k, weights);
-    for (int r = 0; r < queries.rows; r++) {
-      const int diagonal = place + r - start;
-      hide(r, 0, diagonal - radius), hide(r, std::min(count, diagonal + radius + 1), weights.count * columns);
-    }
+    hide(weights);
     softmax();
   }
 
@@ -93,20 +124,10 @@ struct Block {
   }
 
 private:
-  void hide(int row, int from, int to) {
-    for (unsigned key = from; int(key) < to; key++) {
-      weights[key / columns][row].value[key % columns] = -INFINITY;
-    }
-  }
-
   void softmax() {
     Line *const first = weights[0], *const end = first + weights.count * rows;
     Floats tops[rows], sums[rows] = {};
-    UNROLL for (int r = 0; r < rows; r++) { tops[r] = first[r].part[0]; }
-    for (Line *tile = first; tile < end; tile += rows) {
-      UNROLL for (int r = 0; r < rows; r++) { tops[r] = larger(tops[r], larger(tile[r].part[0], tile[r].part[1])); }
-    }
-    UNROLL for (int r = 0; r < rows; r++) { tops[r] = across_lanes<larger>(tops[r]); }
+    find_tops(weights, tops);
     for (Line *tile = first; tile < end; tile += rows) {
       for (int r = 0; r < rows; r++) {
         UNROLL for (Floats &score : tile[r].part) {

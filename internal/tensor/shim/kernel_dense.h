@@ -76,7 +76,7 @@ template <typename Tile> void multiply(const DenseTask &t, int inputs) {
       const int rows = std::min(tile_rows, t.rows - row);
       const bool last = from + count == inputs;
       for (int r = row; last && r < row + rows; r++) {
-        fetch(t.out + r * t.out_stride, columns);
+        claim(t.out + r * t.out_stride, columns);
       }
       add[rows - 1](x + int64_t(row) * inputs + from, inputs, weights, count, ahead, sums + row);
       for (int r = row; last && r < row + rows; r++) {

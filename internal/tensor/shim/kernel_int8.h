@@ -59,11 +59,12 @@ struct Values {
   }
 };
 
-void quantize(const float *row, int inputs, Group *out) {
+void quantize(const float *row, int inputs, void *groups, int64_t stride) {
+  auto *out = static_cast<Group *>(groups);
   for (int from = 0; from < inputs; from += Group::size) {
-    out[from / Group::size].scale = Values(row + from, inputs - from).least_scale(longest_inputs, largest_pair, true);
+    out[from / Group::size * stride].scale = Values(row + from, inputs - from).least_scale(longest_inputs, largest_pair, true);
   }
-  for (int from = 0; from < inputs; from += Group::size, out++) {
+  for (int from = 0; from < inputs; from += Group::size, out += stride) {
     auto [first, second] = Values(row + from, inputs - from).round(out->scale, out->values);
     out->offset = VNNI ? -128 * (first + second) : uint16_t(-128 * first) | uint32_t(-128 * second) << 16;
   }

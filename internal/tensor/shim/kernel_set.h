@@ -7,6 +7,7 @@
 namespace attention {
 #include "kernel_attention.h"
 #include "kernel_attention_gradient.h"
+#include "kernel_attention_int16.h"
 } // namespace attention
 
 namespace dense {
@@ -17,7 +18,9 @@ namespace dense {
 void copy_rows(const Matrix &m, const Matrix &to) { copy_matrix(m, to.data, to.row_stride); }
 
 constexpr Kernels all = {
-    dense::columns, {dense::columns, 1, copy_rows, dense::pack_float, dense::in_float},
-    attention::attend, attention::attend_backward, dense::pack_float, dense::pack_int8,
-    dense::in_float, dense::in_int8, dense::quantize, normalize,
+    dense::columns,
+    {dense::columns, 1, copy_rows, dense::pack_float, dense::in_float},
+    {Group::size, Group::size * sizeof(float), dense::pack_float, nullptr, dense::in_float},
+    {dense::group_steps, sizeof(Group), dense::pack_int8, dense::quantize, dense::in_int8},
+    attention::attend, attention::attend_int16, attention::attend_backward, normalize,
 };

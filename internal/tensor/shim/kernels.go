@@ -18,6 +18,10 @@ const (
 // BestInstructions is the last set that this processor can run.
 func BestInstructions() Instructions { return Instructions(C.shim_instructions()) }
 
+// LeadTeam makes the calling thread's kernels run on so many threads of their own, itself included, and not on
+// libtorch's. A size of 0 ends that.
+func LeadTeam(size int) error { return take(C.shim_lead_team(C.int(size))) }
+
 // Product is a·b + bias, which may be nil. What the kernels cannot take goes to libtorch, so i may be None.
 func (i Instructions) Product(out *Handle, a, b, bias Handle) error {
 	return take(C.shim_product(out, a, b, bias, C.int(i)))
@@ -29,8 +33,13 @@ func (i Instructions) LinearOfGELU(out *Handle, x, weight, bias Handle) error {
 }
 
 // AttendSegments is self-attention within each segment, and within a sliding window if its radius is positive.
-func (i Instructions) AttendSegments(out *Handle, qkv Handle, segments []int64, heads, radius int) error {
-	return take(C.shim_attend_segments(out, qkv, (*C.int64_t)(&segments[0]), C.int(len(segments)), C.int(heads), C.int(radius), C.int(i)))
+func (i Instructions) AttendSegments(out *Handle, qkv Handle, segments []int64, heads, radius int, int16s bool) error {
+	return take(C.shim_attend_segments(out, qkv, (*C.int64_t)(&segments[0]), C.int(len(segments)), C.int(heads), C.int(radius), flag(int16s), C.int(i)))
+}
+
+// AddRows adds the listed rows of a to as many of b, without gradients. Both are float32 on the CPU.
+func AddRows(out *Handle, a Handle, ofA []int64, b Handle, ofB []int64) error {
+	return take(C.shim_add_rows(out, a, (*C.int64_t)(&ofA[0]), b, (*C.int64_t)(&ofB[:len(ofA)][0]), C.int64_t(len(ofA))))
 }
 
 // NormLanes must divide the width of what Normalize takes.
@@ -49,6 +58,11 @@ func (i Instructions) Pack(packed *Handle, weight, bias Handle, int8s bool) erro
 // PackedLinear applies a packed layer to float32 rows, and then GELU if asked.
 func PackedLinear(out *Handle, x, packed Handle, gelu bool) error {
 	return take(C.shim_packed_linear(out, x, packed, flag(gelu)))
+}
+
+// PackedFeedForward applies one packed layer, GELU, and another.
+func PackedFeedForward(out *Handle, x, intermediate, output Handle) error {
+	return take(C.shim_packed_feed_forward(out, x, intermediate, output))
 }
 
 // FreePacked frees a packed layer.

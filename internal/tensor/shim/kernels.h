@@ -43,7 +43,7 @@ struct Panel {
 // A DenseTask multiplies some rows with one panel.
 struct DenseTask {
   static constexpr int most_rows = 96;
-  const void *x; // floats, or Groups
+  const void *x; // floats, or the groups of a Format
   float *out;
   int64_t out_stride;
   int rows;
@@ -67,13 +67,23 @@ struct ProductKernels {
   void (*dense)(const DenseTask &);
 };
 
+// A Format is one way to lay out a dense layer's weights beforehand, and to multiply with them.
+struct Format {
+  int group_steps, group_bytes;                // of a panel, and of a row, for each Group::size inputs
+  void (*pack)(const Matrix &, const Panel &); // [inputs, outputs]
+  // group writes a row's groups, `stride` groups apart. It is null if rows are read as they are.
+  void (*group)(const float *row, int inputs, void *groups, int64_t stride);
+  void (*dense)(const DenseTask &);
+};
+
 struct Kernels {
+  using Attend = void (*)(const Head &, int from_query, int to_query);
+
   int panel_outputs;
   ProductKernels products;
-  void (*attend)(const Head &, int from_query, int to_query), (*attend_backward)(const Head &, const Head &gradient);
-  void (*pack_float)(const Matrix &, const Panel &), (*pack_int8)(const Matrix &, const Panel &); // [inputs, outputs]
-  void (*dense_float)(const DenseTask &), (*dense_int8)(const DenseTask &);
-  void (*quantize)(const float *row, int inputs, Group *out);
+  Format float32, int8;
+  Attend attend, attend_int16;
+  void (*attend_backward)(const Head &, const Head &gradient);
   void (*normalize)(float *row, const float *skip, const Norm &); // skip may be null
 };
 

@@ -1,4 +1,5 @@
 #include "parallel.h"
+#include "team.h"
 
 #include <ATen/Parallel.h>
 #include <ATen/TensorIterator.h>
@@ -31,15 +32,25 @@ struct alignas(64) Run {
 
 } // namespace
 
+int parallel_threads() {
+  const Team *team = Team::led_by_this_thread();
+  return team ? team->size() : at::get_num_threads();
+}
+
 void in_parallel(int64_t count, const std::function<void(int64_t)> &work) {
-  const int64_t threads = at::get_num_threads();
+  if (count == 1) {
+    return work(0);
+  }
+  Team *team = Team::led_by_this_thread();
+  const int64_t threads = parallel_threads();
   std::vector<Run> runs(threads);
-  on_threads(threads, [&](int64_t thread) {
+  const auto share = [&](int64_t thread) {
     for (int64_t turn = 0; turn < threads; turn++) {
       const int64_t run = (thread + turn) % threads, from = count * run / threads, to = count * (run + 1) / threads;
       for (int64_t i; (i = from + runs[run].taken++) < to;) {
         work(i);
       }
     }
-  });
+  };
+  team ? team->run(share) : on_threads(threads, share);
 }

@@ -6,7 +6,6 @@
 #include "parallel.h"
 #include "shim.h"
 
-#include <ATen/Parallel.h>
 #include <ATen/autocast_mode.h>
 #include <ATen/ops/addmm.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -34,7 +33,7 @@ at::Tensor with_unit_stride(const at::Tensor &x) { return x.stride(0) == 1 || x.
 void multiply(const Matrix &a, const Matrix &b, const float *bias, const Matrix &out, const ProductKernels &kernels) {
   constexpr int block = DenseTask::most_rows;
   const int columns = kernels.panel_outputs, panels = parts(b.columns, columns);
-  const int stretch = block * std::clamp<int64_t>(parts(a.rows, block) * panels / (8 * at::get_num_threads()), 1, 8 * kernels.inputs_per_step);
+  const int stretch = block * std::clamp<int64_t>(parts(a.rows, block) * panels / (8 * parallel_threads()), 1, 8 * kernels.inputs_per_step);
   in_parallel(parts(a.rows, stretch) * panels, [&](int64_t task) {
     const int first_row = task / panels * stretch, first_column = task % panels * columns;
     const Matrix rows = a.some_rows(first_row, stretch), weights = b.some_columns(first_column, columns);

@@ -2,7 +2,9 @@
 // It is apart from package tensor only so that a change to Go code there compiles no C++.
 package shim
 
-// #cgo CXXFLAGS: -std=c++17 -O2 -DLINGMESS_SHIM
+// The set-up passes -gtoggle, to undo gotch's -g. So here too -g switches debugging information off.
+
+// #cgo CXXFLAGS: -std=c++17 -O2 -g -DLINGMESS_SHIM
 // #cgo LDFLAGS: -lstdc++ -ltorch -lc10 -ltorch_cpu
 // #include <stdlib.h>
 // #include "shim.h"

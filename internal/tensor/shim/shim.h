@@ -10,6 +10,7 @@ extern "C" {
 const char *shim_version(void);
 int shim_default_threads(void);
 char *shim_configure_thread(int threads);
+char *shim_lead_team(int size);
 int shim_set_autocast(int on);
 
 char *shim_gelu(void **out, void *x, int in_place);
@@ -29,12 +30,14 @@ typedef struct {
 char *shim_adamw(void *parameter, void *mean, void *variance, shim_adamw_settings settings);
 
 int shim_instructions(void);
-char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int radius, int instructions);
+char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int radius, int int16, int instructions);
 char *shim_product(void **out, void *a, void *b, void *bias, int instructions);
 char *shim_normalize(void *x, void *skip, void *weight, void *bias, double epsilon, int instructions);
 char *shim_pack(void **packed, void *weight, void *bias, int int8, int instructions);
 char *shim_packed_linear(void **out, void *x, void *packed, int gelu);
+char *shim_packed_feed_forward(void **out, void *x, void *intermediate, void *output);
 void shim_packed_free(void *packed);
+char *shim_add_rows(void **out, void *a, const int64_t *of_a, void *b, const int64_t *of_b, int64_t count);
 
 void shim_install_allocator(void);
 void shim_trim_memory(void);
