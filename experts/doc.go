@@ -9,7 +9,8 @@
 //
 // A call handles one document. It borrows its tensors, returns new ones for the caller to drop, and records
 // gradients if the calling thread does. A Scorer is safe for concurrent use. Its parameters live in the caller's
-// VarStore, under the names of the published checkpoints, unless it comes from [LoadForInference].
+// VarStore, under the names of the published checkpoints, unless it comes from [LoadForInference] or
+// [LoadInInt8].
 //
 // To read the code beside the paper, see mentions.go for f_m, bilinear.go for f_a and pairs.go for F. The files named
 // fast_ hold what makes those quick, and change no result.

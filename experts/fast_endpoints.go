@@ -76,8 +76,7 @@ func (b bilinear) vectorsOf(s *tensor.Scope, spans selection) spanVectors {
 // times returns s·a + e·b for each span. a and b are vectors or matrices.
 func (v spanVectors) times(s *tensor.Scope, a, b tensor.Tensor) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		byStart, byEnd := s.MatMul(v.starts, a), s.MatMul(v.ends, b)
-		return s.Residual(s.IndexSelect(byStart, v.rows.starts), s.IndexSelect(byEnd, v.rows.ends))
+		return s.AddRows(s.MatMul(v.starts, a), v.rows.starts, s.MatMul(v.ends, b), v.rows.ends)
 	})
 }
 

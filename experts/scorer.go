@@ -58,10 +58,19 @@ func Load(path *nn.Path, config Config, weights Weights) (*Scorer, error) {
 // LoadForInference is like [Load], for a Scorer that only predicts. It is faster, since it keeps its parameters in the
 // layout that the processor reads best, and they take no gradient. It owns them until [Scorer.Close].
 func LoadForInference(device gotch.Device, config Config, weights Weights) (*Scorer, error) {
+	return loadFrozen(&tensor.Frozen{Device: tensor.DeviceOf(device), DType: tensor.Float32}, config, weights)
+}
+
+// LoadInInt8 is like [LoadForInference] on the CPU, with the dense layers in int8 if the processor has AVX2.
+// It is faster, and its scores are a little less exact. The pairs' bilinear forms stay in float32.
+func LoadInInt8(config Config, weights Weights) (*Scorer, error) {
+	return loadFrozen(&tensor.Frozen{Device: tensor.CPU, DType: tensor.Int8}, config, weights)
+}
+
+func loadFrozen(frozen *tensor.Frozen, config Config, weights Weights) (*Scorer, error) {
 	if weights == nil {
 		return nil, errNoWeights
 	}
-	frozen := &tensor.Frozen{Device: tensor.DeviceOf(device), DType: tensor.Float32}
 	scorer, err := build(tensor.Params{Frozen: frozen, Weights: weights}, config)
 	if err != nil {
 		frozen.Close()
@@ -71,7 +80,7 @@ func LoadForInference(device gotch.Device, config Config, weights Weights) (*Sco
 
 var errNoWeights = errors.New("experts: no weights")
 
-// Close frees the parameters that [LoadForInference] made; those in a VarStore stay there. No call may be under way,
+// Close frees the parameters of a Scorer that only predicts; those in a VarStore stay there. No call may be under way,
 // and later ones fail.
 func (m *Scorer) Close() {
 	if m.frozen != nil {

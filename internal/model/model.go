@@ -47,7 +47,8 @@ func ForTraining(c Config, weights Weights, vars *nn.VarStore, seed uint64) (_ *
 	return m, err
 }
 
-// ForInference builds a model that only predicts, with its encoder's products in dtype. Close frees it.
+// ForInference builds a model that only predicts, with its encoder's products in dtype, and in int8 the scorers' dense
+// layers too. Close frees it.
 func ForInference(c Config, weights Weights, device tensor.Device, dtype tensor.DType) (_ *Model, err error) {
 	m := &Model{
 		config:        c,
@@ -55,7 +56,9 @@ func ForInference(c Config, weights Weights, device tensor.Device, dtype tensor.
 		frozenCues:    tensor.Frozen{Device: device, DType: tensor.Float32},
 	}
 	err = m.build(tensor.Params{Frozen: &m.frozenEncoder, Weights: weights.Encoder}, tensor.Params{Frozen: &m.frozenCues, Weights: weights.Head})
-	if err == nil {
+	if err == nil && dtype == tensor.Int8 {
+		m.scorer, err = experts.LoadInInt8(c.Head, weights.Head)
+	} else if err == nil {
 		m.scorer, err = experts.LoadForInference(device.Gotch(), c.Head, weights.Head)
 	}
 	if err != nil {
