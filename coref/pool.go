@@ -61,6 +61,11 @@ func newPool(folder *store.Folder, devices []tensor.Device, o options) (*pool, e
 	if parts := equalParts(cores); err == nil && parts > 1 && slices.Equal(devices, []tensor.Device{tensor.CPU}) {
 		err = startLanes(&p.split, slices.Repeat(devices, parts), cores)
 	}
+	for _, l := range slices.Concat(p.whole, p.split) {
+		if err == nil && l.device == tensor.CPU && !p.bfloat16 && folder.Config.Encoder.RunsInKernels() {
+			err = l.LeadTeam()
+		}
+	}
 	for _, l := range p.whole {
 		if err == nil && p.models[l.device] == nil {
 			err = l.Run(func(*tensor.Scope) { p.load(l.device, folder, o) })
