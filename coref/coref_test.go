@@ -291,6 +291,8 @@ func TestCancellingStopsALongText(t *testing.T) {
 
 func TestOtherPrecisionsGiveNearlyTheSameScores(t *testing.T) {
 	want := resolve(t, golden(t), story)
+	// A probability moves by up to a quarter as much as a score, and int8 rounds the scorers too.
+	ofConfidence := map[coref.Precision]float64{coref.Int8: 0.3 / 4, coref.BFloat16: 0.01}
 	for precision, tolerance := range map[coref.Precision]float64{coref.Int8: 0.3, coref.BFloat16: 0.1} {
 		got := resolve(t, golden(t, coref.WithPrecision(precision)), story)
 		require.Equal(t, clusters(want), clusters(got), precision)
@@ -299,7 +301,7 @@ func TestOtherPrecisionsGiveNearlyTheSameScores(t *testing.T) {
 			for j, m := range entity.Mentions[1:] {
 				other := got.Entities[i].Mentions[j+1]
 				furthest = max(furthest, math.Abs(m.Link.Score()-other.Link.Score()))
-				assert.InDelta(t, m.Confidence, other.Confidence, 0.01, precision)
+				assert.InDelta(t, m.Confidence, other.Confidence, ofConfidence[precision], precision)
 			}
 		}
 		assert.Less(t, furthest, tolerance, precision)
