@@ -1,7 +1,7 @@
 """Times programs in turns, and writes the results for a table."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import median
 
 from programs import Ask, Json
@@ -14,7 +14,7 @@ def spread(values: list[float], unit: str = "") -> str:
     return show(median(values)) + unit + (f" ({show(min(values))}–{show(max(values))})" if len(values) > 1 else "")
 
 
-def in_turns(rounds: int, sides: list[Callable[[], float]]) -> list[list[float]]:
+def in_turns(rounds: int, sides: Sequence[Callable[[], float]]) -> list[list[float]]:
     """Each side's measurements. The side that goes first changes with each round."""
     results: list[list[float]] = [[] for _ in sides]
     for first in range(rounds):
