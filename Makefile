@@ -26,7 +26,7 @@ test:
 	$(WITH_ENV) go test -timeout 30m ./...
 	ATEN_CPU_CAPABILITY=default $(WITH_ENV) go test -count 1 -run Parity ./coref/train # as on a GPU: none of our kernels
 	CGO_ENABLED=0 go vet $(PURE_GO)
-	$(WITH_ENV) go test -race -run Concurrent ./coref ./parallel
+	$(WITH_ENV) go test -race -run Concurrent ./coref ./coref/server ./parallel
 	$(WITH_ENV) go test -race ./internal/store/hub ./internal/store/download ./internal/store/weights
 
 lint:
