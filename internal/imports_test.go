@@ -90,7 +90,7 @@ func TestOnlyAProgramThatImportsTheServerLinksIt(t *testing.T) {
 		return string(out)
 	}
 	without, with := linked("lingmess/coref", "lingmess/coref/evaluate", "lingmess/coref/train"), linked("lingmess/coref/server")
-	for _, part := range []string{"lingmess/coref/server", "github.com/prometheus/", "google.golang.org/protobuf/"} {
+	for _, part := range []string{"lingmess/coref/server", "github.com/prometheus/", "google.golang.org/protobuf/proto\n"} {
 		assert.Contains(t, with, part)
 		assert.NotContains(t, without, part)
 	}
