@@ -11,18 +11,13 @@ import (
 	"lingmess/categorize"
 	"lingmess/coref"
 	"lingmess/internal/testutil"
-	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
 
 // french is the golden model, told that its language is French.
 func french(t *testing.T) *coref.Resolver {
 	t.Helper()
-	l, err := lexicon.Load("fr", "")
-	require.NoError(t, err)
-	return load(t, testutil.EditedGolden(t, func(config map[string]any) {
-		config["lingmess"] = map[string]any{"lexicon": l.File().Lexicon, "language": l.File().Rules, "entity_linking": true}
-	}), coref.WithThreads(1))
+	return load(t, testutil.GoldenIn(t, "fr"), coref.WithThreads(1))
 }
 
 func TestAModelWithNoLanguageIsEnglish(t *testing.T) {

@@ -19,13 +19,13 @@ var (
 )
 
 // newPage returns what serves the page. That holds no secret, so it is open to all, and asks for the token if there is one.
-func newPage(needsToken bool) (func(*exchange) error, error) {
+func newPage(needsToken, canReplace bool) (func(*exchange) error, error) {
 	head := webpage.NewHead(pageCSS, pageJS)
 	var page bytes.Buffer
 	err := template.Must(template.New("page").Parse(pageHTML)).Execute(&page, struct {
 		webpage.Head
-		NeedsToken bool
-	}{head, needsToken})
+		NeedsToken, CanReplace bool
+	}{head, needsToken, canReplace})
 	return func(x *exchange) error {
 		x.w.Header().Set("Content-Security-Policy", head.Policy+"; connect-src 'self'; img-src data:; frame-ancestors 'self'")
 		return x.send(http.StatusOK, "text/html; charset=utf-8", page.Bytes())

@@ -23,6 +23,9 @@ func (h *handler) resolve(x *exchange) error {
 	if err != nil {
 		return refusal{http.StatusBadRequest, err}
 	}
+	if language := h.resolver.Language(); query.Style == coref.Replace && !language.CanReplace() {
+		return refusef(http.StatusBadRequest, "there are no grammar rules for the model's language (%s), so the only rewrite-style is annotate", language.Name())
+	}
 	place := &place{queue: h.queue}
 	defer place.leave()
 	body, err := h.receive(x, place)

@@ -52,7 +52,7 @@ func New(resolver *coref.Resolver, options Options) (http.Handler, error) {
 	if err := h.usable(context.Background()); err != nil {
 		return nil, err
 	}
-	page, err := newPage(options.Token != "")
+	page, err := newPage(options.Token != "", resolver.Language().CanReplace())
 	if err != nil {
 		return nil, err
 	}

@@ -293,3 +293,12 @@ func TestNewRefusesBadOptionsAndResolvers(t *testing.T) {
 	_, err := New(nil, Options{})
 	assert.ErrorContains(t, err, "is nil")
 }
+
+func TestAModelWithNoGrammarOnlyAnnotates(t *testing.T) {
+	const body, notice = `{"text": "Marie rit. Elle part."}`, "cannot be replaced"
+	s := newSiteOf(t, testutil.GoldenIn(t, "fr"), Options{})
+	s.assertRefused(s.post("?rewrite=true&rewrite-style=replace", body), http.StatusBadRequest, "(French), so the only rewrite-style is annotate")
+	assert.Equal(t, http.StatusOK, s.post("?rewrite=true", body).status)
+	assert.Contains(t, s.get("/").body, notice)
+	assert.NotContains(t, newSite(t, Options{}).get("/").body, notice)
+}
