@@ -12,8 +12,9 @@ import hashlib
 import io
 import json
 import sys
+from contextlib import chdir
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import sentencepiece
@@ -123,7 +124,8 @@ def train_sentencepiece() -> Path:
     """Trains a model with DeBERTa-v3's special ids, and a few of its normalizer's rules, since all take 240 kB."""
     rules = {"\u00a0": " ", "\t": " ", "\n": " ", "\u200b": " ", "\x1b": "", "ﬁ": "fi", "½": "1⁄2", "e\u0301": "é", "²": "2"}
     model = io.BytesIO()
-    with NamedTemporaryFile("w", suffix=".tsv") as table:
+    # The model records the table's path, so that is a relative one.
+    with TemporaryDirectory() as folder, chdir(folder), Path("rules.tsv").open("w", encoding="utf-8") as table:
         for pair in rules.items():
             print(*(" ".join(f"{ord(c):X}" for c in side) for side in pair), sep="\t", file=table, flush=True)
         sentencepiece.SentencePieceTrainer.train(
@@ -131,7 +133,7 @@ def train_sentencepiece() -> Path:
             model_writer=model,
             vocab_size=200,
             hard_vocab_limit=False,
-            normalization_rule_tsv=table.name,
+            normalization_rule_tsv="rules.tsv",
             user_defined_symbols=["gene"],
             pad_id=0, bos_id=1, eos_id=2, unk_id=3,
             pad_piece="[PAD]", bos_piece="[CLS]", eos_piece="[SEP]", unk_piece="[UNK]",
