@@ -15,8 +15,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func needTeams(t *testing.T) {
+	t.Helper()
+	if !HasKernels(CPU) {
+		t.Skip("there is no team without kernels")
+	}
+}
+
 // With more threads than cores, and pauses in which they fall asleep, helpers come late, or never.
 func TestATeamDoesEveryTaskWhoeverComes(t *testing.T) {
+	needTeams(t)
 	worker, err := NewWorker(8)
 	require.NoError(t, err)
 	defer worker.Close()
@@ -38,9 +46,7 @@ func TestATeamDoesEveryTaskWhoeverComes(t *testing.T) {
 }
 
 func TestClosingAWorkerEndsItsTeam(t *testing.T) {
-	if !HasKernels(CPU) {
-		t.Skip("there is no team without kernels")
-	}
+	needTeams(t)
 	threads := func() int {
 		tasks, err := os.ReadDir("/proc/self/task")
 		require.NoError(t, err)
