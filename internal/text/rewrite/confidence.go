@@ -14,12 +14,8 @@ type Link struct {
 
 // NameConfidences returns, for each of an entity's mentions, the chance that the entity's name is right for it: that
 // its antecedents lead to a mention which says the name. links[i] are those of the i-th mention, and certain[i] says
-// that it is known to be the entity. Where none is, the name is [Label]'s, or else the first mention.
-func NameConfidences(text string, mentions []Mention, links [][]Link, certain []bool) []float64 {
-	return newReader(text).nameConfidences(mentions, links, certain)
-}
-
-func (r reader) nameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64 {
+// that it is known to be the entity. Where none is, the name is Label's, or else the first mention.
+func (r reader) NameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64 {
 	if !slices.Contains(certain, true) {
 		certain = r.saysName(mentions)
 	}

@@ -54,7 +54,7 @@ func TestFragmentsAreNoNames(t *testing.T) {
 		"<b>[Kim Lee</b]>", "[the end of] it", "[of the mill]", "Jean-[Luc]", "[the mill was] old", `[the "old mill] road"`, "[the, uh mill]", "[who else]",
 	} {
 		text := strings.NewReplacer("[", "", "]", "").Replace(marked)
-		_, ok := rewrite.Label(text, []rewrite.Mention{{Start: strings.Index(marked, "["), End: strings.Index(marked, "]") - 1}})
+		_, ok := rewrite.NewNamer(nil, text).Label([]rewrite.Mention{{Start: strings.Index(marked, "["), End: strings.Index(marked, "]") - 1}})
 		assert.False(t, ok, marked)
 	}
 }
@@ -133,7 +133,7 @@ func TestNameConfidences(t *testing.T) {
 		{"[Kim] sat. [I] ate [my] pie.", links{nil, {to(0, 0.2)}, {to(1, 1)}}, []bool{false, true, false}, []float64{0.2, 1, 1}},
 	} {
 		text, entities := parse(c.marked)
-		assert.InDeltaSlice(t, c.want, rewrite.NameConfidences(text, entities[0].Mentions, c.links, c.certain), 1e-9, c.marked)
+		assert.InDeltaSlice(t, c.want, rewrite.NewNamer(nil, text).NameConfidences(entities[0].Mentions, c.links, c.certain), 1e-9, c.marked)
 	}
 }
 

@@ -10,11 +10,7 @@ import (
 // Label returns the words that best name an entity: its most frequent short proper name, else its first short noun
 // phrase. They are on one line, without a possessive ending, an apposition or a clause. It reports false if there are
 // only pronouns, verbs and fragments.
-func Label(text string, mentions []Mention) (label string, ok bool) {
-	return newReader(text).label(mentions)
-}
-
-func (r reader) label(mentions []Mention) (label string, ok bool) {
+func (r reader) Label(mentions []Mention) (label string, ok bool) {
 	_, ph := r.bestName(mentions, pronounsUsed(r.text, mentions))
 	return labelOf(r.text, ph), len(ph.Words) > 0
 }

@@ -38,7 +38,7 @@ func TestName(t *testing.T) {
 		"[...] [it]":                                     "",
 	} {
 		text, entities := parse(marked)
-		label, ok := rewrite.Label(text, entities[0].Mentions)
+		label, ok := rewrite.NewNamer(nil, text).Label(entities[0].Mentions)
 		assert.Equal(t, want, label, marked)
 		assert.Equal(t, want != "", ok, marked)
 	}

@@ -5,7 +5,7 @@ import (
 	"lingmess/internal/text/mention"
 )
 
-// A Namer reads the entities of one text by the rules of its language. The methods are as the functions of those names.
+// A Namer reads the entities of one text by the rules of its language. The English ones describe each method.
 type Namer interface {
 	IsPronoun(mention string) bool
 	Label(mentions []Mention) (label string, ok bool)
@@ -28,13 +28,8 @@ type englishNamer struct {
 	kinds *Kinds
 }
 
-func (englishNamer) IsPronoun(written string) bool             { return mention.IsPronoun(written) }
-func (n englishNamer) Label(mentions []Mention) (string, bool) { return n.label(mentions) }
-func (n englishNamer) Kinds(mentions []Mention) []string       { return n.kinds.Of(mentions) }
+func (englishNamer) IsPronoun(written string) bool       { return mention.IsPronoun(written) }
+func (n englishNamer) Kinds(mentions []Mention) []string { return n.kinds.Of(mentions) }
 func (n englishNamer) Plan(entities []Entity, opts Options) []Edit {
 	return Plan(n.text, entities, opts)
-}
-
-func (n englishNamer) NameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64 {
-	return n.nameConfidences(mentions, links, certain)
 }
