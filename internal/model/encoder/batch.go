@@ -5,7 +5,7 @@ import "lingmess/internal/tensor"
 // A batch is what one pass reads. Nothing is padded: its segments lie end to end.
 //
 // Masks and tables of positions depend only on the segments' lengths. The first layer that needs one makes it, and the
-// others share it, since each copy to a GPU waits for all the work before it.
+// others share it, so that a pass copies it to a GPU once.
 type batch struct {
 	ids      []int32
 	segments []int // their lengths
