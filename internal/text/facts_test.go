@@ -5,9 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"lingmess/internal/text/lexicon"
+	"lingmess/internal/testutil"
 )
 
 func TestShapesTellCaseAndNeighbours(t *testing.T) {
@@ -37,8 +36,7 @@ func TestQuotationsGoByTheLanguagesMarks(t *testing.T) {
 	for code, sample := range map[string]string{
 		"de": "er : „ JA “ und » NEIN « dann", "fr": "« OUI » puis » fin", "nl": `hij ,, JA " en ‘ NEE ’ toen`, "en": "he « no » “ YES ” then",
 	} {
-		language, err := lexicon.Load(code, "")
-		require.NoError(t, err)
+		language := testutil.Lexicon(t, code)
 		words := strings.Fields(sample)
 		for i, quoted := range Quoted(language, words) {
 			if written := caseOf(words[i]); written != uncased {

@@ -5,18 +5,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"lingmess/internal/link/entity"
-	"lingmess/internal/text/lexicon"
+	"lingmess/internal/testutil"
 )
-
-func language(t *testing.T, code string) *lexicon.Lexicon {
-	t.Helper()
-	l, err := lexicon.Load(code, "")
-	require.NoError(t, err)
-	return l
-}
 
 func TestAnotherLanguageIsLinkedByItsOwnLexicon(t *testing.T) {
 	type scores = map[[2]int]float32
@@ -36,7 +28,7 @@ func TestAnotherLanguageIsLinkedByItsOwnLexicon(t *testing.T) {
 		s := scene{marked: c.marked, scores: c.scores, byEntity: true}
 		entities, _ := s.link()
 		assert.Equal(t, c.byEnglish, strings.Join(entities, " "), name)
-		s.language = language(t, c.code)
+		s.language = testutil.Lexicon(t, c.code)
 		entities, _ = s.link()
 		assert.Equal(t, c.own, strings.Join(entities, " "), name)
 	}
@@ -44,7 +36,7 @@ func TestAnotherLanguageIsLinkedByItsOwnLexicon(t *testing.T) {
 
 func TestKnownNamesAndSpeakersInAnotherLanguage(t *testing.T) {
 	s := scene{
-		marked: "Salut, j'attends Jean-Luc et « mon ami ». Oui, d'Anne à moi, I said.", language: language(t, "fr"),
+		marked: "Salut, j'attends Jean-Luc et « mon ami ». Oui, d'Anne à moi, I said.", language: testutil.Lexicon(t, "fr"),
 		named: []entity.Named{{Name: "Jean-Luc"}, {Name: "Anne"}}, speakers: map[string]string{"Salut": "Ida", "Oui": "Bo"},
 	}
 	assert.Equal(t, "j':Ida, Jean-Luc:Jean-Luc, Anne:Anne, moi:Bo", s.identified())

@@ -14,15 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lingmess/categorize"
+	"lingmess/internal/testutil"
 	"lingmess/internal/text/lexicon"
 )
-
-func load(t *testing.T, code string) *lexicon.Lexicon {
-	t.Helper()
-	l, err := lexicon.Load(code, "")
-	require.NoError(t, err)
-	return l
-}
 
 func write(t *testing.T, content string) string {
 	t.Helper()
@@ -34,7 +28,7 @@ func write(t *testing.T, content string) string {
 func TestEveryShippedPronounHasAGroup(t *testing.T) {
 	require.Equal(t, []string{"de", "en", "es", "fr", "nl"}, lexicon.Codes())
 	for _, code := range lexicon.Codes() {
-		f := load(t, code).File()
+		f := testutil.Lexicon(t, code).File()
 		assert.Equal(t, code, f.Code)
 		assert.Subset(t, slices.Concat(f.Pronouns...),
 			slices.Concat(f.FirstSingular, f.FirstPlural, f.Second, f.Masculine, f.Feminine, f.Neuter, f.Plural, f.Reflexives, f.Demonstratives), code)
@@ -58,7 +52,7 @@ func TestPairTypes(t *testing.T) {
 		{"nl", "de dichter", "een dichter", categorize.Match}, {"de", "ihm", "Seine", categorize.PronounsCompatible},
 		{"fr", "Marie", "-t-elle", categorize.EntityPronoun}, {"es", "Él", "lo", categorize.PronounsCompatible},
 	} {
-		assert.Equal(t, c.want, load(t, c.code).Categorizer().Pair(strings.Fields(c.first), strings.Fields(c.second)), c)
+		assert.Equal(t, c.want, testutil.Lexicon(t, c.code).Categorizer().Pair(strings.Fields(c.first), strings.Fields(c.second)), c)
 	}
 }
 
@@ -75,7 +69,7 @@ func TestHead(t *testing.T) {
 	} {
 		for phrase, want := range heads {
 			words := strings.Fields(phrase)
-			assert.Equal(t, want, words[load(t, code).Head(words)], phrase)
+			assert.Equal(t, want, words[testutil.Lexicon(t, code).Head(words)], phrase)
 		}
 	}
 }
@@ -87,14 +81,14 @@ func TestName(t *testing.T) {
 		"fr": {"Jeanne d' Arc": "jeanne arc", "la fille de Jean": ""},
 	} {
 		for phrase, want := range names {
-			l, words := load(t, code), strings.Fields(phrase)
+			l, words := testutil.Lexicon(t, code), strings.Fields(phrase)
 			assert.Equal(t, want, strings.Join(l.Name(words[:l.Core(words)]), " "), phrase)
 		}
 	}
 }
 
 func TestAFileChangesOnlyItsOwnKeys(t *testing.T) {
-	want := *load(t, "nl").File()
+	want := *testutil.Lexicon(t, "nl").File()
 	want.Stopwords, want.Clitics = []string{"één", "'t"}, []lexicon.Clitics{}
 	const keys = "\"stopwords\": [\"e\u0301e\u0301n\", \"’t\"],\r\n\"clitics\": []}"
 	for code, content := range map[string]string{"": `{"code": "nl-BE",` + keys, "nld": "\ufeff{" + keys, "NL": `{"code": "nl",` + keys} {

@@ -5,17 +5,15 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"lingmess/internal/text/lexicon"
+	"lingmess/internal/testutil"
 	"lingmess/internal/text/rewrite"
 )
 
 // oneEntity reads a text in which braces mark the mentions of one entity.
 func oneEntity(t *testing.T, code, marked string) (namer rewrite.Namer, text string, mentions []rewrite.Mention) {
 	t.Helper()
-	language, err := lexicon.Load(code, "")
-	require.NoError(t, err)
+	language := testutil.Lexicon(t, code)
 	for part := range strings.SplitSeq(marked, "}") {
 		before, inside, found := strings.Cut(part, "{")
 		if text += before + inside; found {

@@ -8,16 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lingmess/internal/testutil"
 	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
-
-func language(t *testing.T, code string) *lexicon.Lexicon {
-	t.Helper()
-	l, err := lexicon.Load(code, "")
-	require.NoError(t, err)
-	return l
-}
 
 func TestSplitInOtherLanguages(t *testing.T) {
 	for code, cases := range map[string]map[string]string{
@@ -42,7 +36,7 @@ func TestSplitInOtherLanguages(t *testing.T) {
 		},
 	} {
 		for text, want := range cases {
-			assert.Equal(t, want, strings.Join(cut(text, words.SplitIn(language(t, code), text)), " "))
+			assert.Equal(t, want, strings.Join(cut(text, words.SplitIn(testutil.Lexicon(t, code), text)), " "))
 		}
 	}
 }
@@ -53,7 +47,7 @@ func TestSentencesEndWithTheLanguagesQuotationMarks(t *testing.T) {
 		"fr": {"« Viens. »", "Il part.", "« Où ? »"},
 		"es": {"Vino.", "¿Quién?", "¡Ella!"},
 	} {
-		l, text := language(t, code), strings.Join(want, " ")
+		l, text := testutil.Lexicon(t, code), strings.Join(want, " ")
 		places := words.SplitIn(l, text)
 		var got []string
 		for _, length := range words.SentencesIn(l, text, places) {
@@ -67,7 +61,7 @@ func TestEveryLanguageKeepsAllOfAText(t *testing.T) {
 	pieces := strings.Fields(`l' qu’ -t-il -ie - -- ' 's 't ar ár se lo ¿ ‹ « „ . , a A 3 z.B. d'abord :// é`)
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, code := range lexicon.Codes() {
-		l := language(t, code)
+		l := testutil.Lexicon(t, code)
 		for range 2000 {
 			var text string
 			for range 1 + random.IntN(6) {
