@@ -19,7 +19,7 @@ import (
 // layers lists the module's folders from the lowest up, as docs/architecture.md does. A package belongs to the longest
 // entry that holds it. It may import packages of its own entry, and those of lower layers.
 var layers = [][]string{
-	{"categorize", "internal/setting", "internal/store/atomicfile", "internal/webpage"},
+	{"categorize", "internal/concurrent", "internal/setting", "internal/store/atomicfile", "internal/webpage"},
 	{"internal/text"},
 	{"coref/corpus"},
 	{"coref/score"},

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"slices"
 
 	"lingmess/coref/corpus"
 	"lingmess/experts"
+	"lingmess/internal/concurrent"
 	"lingmess/internal/distill"
 	"lingmess/internal/model"
 	"lingmess/internal/setting"
@@ -61,24 +61,37 @@ func prepare(ctx context.Context, folder *store.Folder, doc *corpus.Document, wi
 }
 
 // makeExamples cuts documents into windows, and reports the labels that the model cannot learn.
-func makeExamples(ctx context.Context, folder *store.Folder, docs []*corpus.Document, window int, log *slog.Logger) ([]example, error) {
-	var examples []example
-	lost := map[string]int{}
-	for _, doc := range docs {
-		windows, err := prepare(ctx, folder, doc, window)
+func (t *trainer) makeExamples(ctx context.Context) (examples []example, err error) {
+	losses := make([]map[string]int, len(t.Train))
+	byDocument, err := concurrent.Map(t.Threads, t.Train, func(i int, doc *corpus.Document) (examples []example, err error) {
+		windows, err := prepare(ctx, t.folder, doc, t.Window)
 		if err != nil {
 			return nil, err
 		}
-		first := len(examples)
 		for _, w := range windows {
-			examples = append(examples, example{id: len(examples), window: w, entities: map[experts.Span]int{}, partial: isPartial(doc)})
+			examples = append(examples, example{window: w, entities: map[experts.Span]int{}, partial: isPartial(doc)})
 		}
-		if err := label(examples[first:], doc, folder.Config.Head.MaxSpanLength, lost); err != nil {
+		losses[i] = map[string]int{}
+		if err := label(examples, doc, t.folder.Config.Head.MaxSpanLength, losses[i]); err != nil {
 			return nil, fmt.Errorf("%s: %w", placeOf(doc), err)
+		}
+		return examples, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	examples = slices.Concat(byDocument...)
+	for i := range examples {
+		examples[i].id = i
+	}
+	lost := map[string]int{}
+	for _, ofDocument := range losses {
+		for why, count := range ofDocument {
+			lost[why] += count
 		}
 	}
 	for _, why := range slices.Sorted(maps.Keys(lost)) {
-		log.Warn(fmt.Sprintf("training leaves out %d mentions %s", lost[why], why))
+		t.Logger.Warn(fmt.Sprintf("training leaves out %d mentions %s", lost[why], why))
 	}
 	if len(examples) == 0 {
 		return nil, errors.New("the training documents have no words")

@@ -67,7 +67,7 @@ func checkParity(t *testing.T, dir string) {
 		require.NotEmpty(t, docs)
 		for _, want := range docs {
 			doc := &corpus.Document{Tokens: want.Tokens, Speakers: want.Speakers, Clusters: want.Gold}
-			examples, err := makeExamples(t.Context(), folder, []*corpus.Document{doc}, store.DefaultWindow, silent)
+			examples, err := (&trainer{Config: Config{Train: []*corpus.Document{doc}, Window: store.DefaultWindow, Logger: silent}, folder: folder}).makeExamples(t.Context())
 			require.NoError(t, err)
 			require.Len(t, examples, 1)
 

@@ -149,7 +149,7 @@ func (t *trainer) prepareData(ctx context.Context, resuming bool) error {
 	if err := t.teach(ctx, resuming); err != nil {
 		return err
 	}
-	examples, err := makeExamples(ctx, t.folder, t.Train, t.Window, t.Logger)
+	examples, err := t.makeExamples(ctx)
 	if err != nil {
 		return err
 	}

@@ -108,7 +108,7 @@ func (t *trainer) askForProbabilities(ctx context.Context, docs []*corpus.Docume
 		return nil, err
 	}
 	defer teacher.Close()
-	for some := range slices.Chunk(docs, 64) {
+	for some := range slices.Chunk(docs, teacher.Batch()) {
 		labelled, err := teacher.Label(ctx, some)
 		if err != nil {
 			return nil, err

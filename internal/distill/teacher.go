@@ -10,6 +10,7 @@ import (
 	"github.com/sugarme/gotch/nn"
 
 	"lingmess/coref/corpus"
+	"lingmess/internal/concurrent"
 	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
 	"lingmess/internal/store"
@@ -18,14 +19,19 @@ import (
 	"lingmess/parallel"
 )
 
-// passSubwords is about how many go through the teacher at once, so that short texts share the reading of its weights.
-const passSubwords = 512
+// About this many subwords go through the teacher at once, so that short texts share the reading of its weights.
+const (
+	cpuPassSubwords = 512
+	gpuPassSubwords = 8192
+)
 
 // A Teacher is a model, on each of some devices.
 type Teacher struct {
 	folder   *store.Folder
 	replicas *parallel.Replicas[*model.Model]
 	pass     encoder.Pass
+
+	threads, passSubwords int
 }
 
 // NewTeacher builds a folder's model with its encoder's products in dtype. The folder stays the caller's to close.
@@ -37,8 +43,15 @@ func NewTeacher(folder *store.Folder, devices []gotch.Device, threads int, dtype
 		return folder.BuildForInference(tensor.DeviceOf(vars.Device()), dtype)
 	}
 	replicas, err := parallel.NewReplicas(devices, build, parallel.WithThreads(threads))
-	return &Teacher{folder, replicas, encoder.Pass{BFloat16: dtype == tensor.BFloat16}}, err
+	t := &Teacher{folder, replicas, encoder.Pass{BFloat16: dtype == tensor.BFloat16}, threads, gpuPassSubwords}
+	if slices.Contains(devices, gotch.CPU) {
+		t.passSubwords = cpuPassSubwords
+	}
+	return t, err
 }
+
+// Batch is how many documents of the usual length keep the devices busy through a call of Label.
+func (t *Teacher) Batch() int { return t.replicas.Len() * t.passSubwords / 8 }
 
 // Close frees the models.
 func (t *Teacher) Close() {
@@ -50,12 +63,11 @@ func (t *Teacher) Close() {
 
 // Label returns a labelled copy of each document, which must be in words. As in training, each window stands alone.
 func (t *Teacher) Label(ctx context.Context, docs []*corpus.Document) ([]*corpus.Document, error) {
-	docs = slices.Clone(docs)
 	labels, err := t.labelWords(ctx, docs)
-	for i := 0; i < len(docs) && err == nil; i++ {
-		docs[i], err = labels[i].Apply(docs[i])
+	if err != nil {
+		return nil, err
 	}
-	return docs, err
+	return concurrent.Map(t.threads, docs, func(i int, doc *corpus.Document) (*corpus.Document, error) { return labels[i].Apply(doc) })
 }
 
 func (t *Teacher) labelWords(ctx context.Context, docs []*corpus.Document) ([]Labels, error) {
@@ -63,17 +75,19 @@ func (t *Teacher) labelWords(ctx context.Context, docs []*corpus.Document) ([]La
 	if err != nil {
 		return nil, err
 	}
-	var passes []pass
-	for i, doc := range docs {
+	byDocument, err := concurrent.Map(t.threads, docs, func(_ int, doc *corpus.Document) ([]text.Window, error) {
 		if doc.Speakers != nil && len(doc.Speakers) != len(doc.Tokens) {
 			return nil, fmt.Errorf("document %q has %d speakers for %d words", doc.Key, len(doc.Speakers), len(doc.Tokens))
 		}
-		windows, err := t.folder.Windows(ctx, doc.Tokens, doc.Speakers, window)
-		if err != nil {
-			return nil, err
-		}
+		return t.folder.Windows(ctx, doc.Tokens, doc.Speakers, window)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var passes []pass
+	for i, windows := range byDocument {
 		for _, w := range windows {
-			if passes == nil || passes[len(passes)-1].subwords+len(w.IDs) > passSubwords {
+			if passes == nil || passes[len(passes)-1].subwords+len(w.IDs) > t.passSubwords {
 				passes = append(passes, pass{})
 			}
 			p := &passes[len(passes)-1]
