@@ -5,7 +5,8 @@ import (
 	"lingmess/internal/tensor"
 )
 
-// scoreByType is scoreAllPairs with far less arithmetic, in more operations: each expert scores little more than its own pairs.
+// scoreByType returns f_a^T(c,q)(c,q) as [spans, spans], with 0 for a pair that has no type. The plain way is for each
+// expert to score all pairs, and to keep those of its type. Here each scores little more than those.
 func scoreByType(s *tensor.Scope, experts []bilinear, spans []Span, types []categorize.Type) tensor.Tensor {
 	k, like := len(spans), experts[0].starts
 	blocks, places := route(types, k)

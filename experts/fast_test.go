@@ -67,14 +67,11 @@ func TestFastPairsHaveThePlainValuesAndGradients(t *testing.T) {
 			}
 			return all
 		}
-		plain, onCPU := results(plainPairs(s, m.pairs, x, c)), results(m.pairs.score(s, x, c, tensor.Dropout{}))
-		defer tensor.WithoutKernels()()
+		plain, fast := results(plainPairs(s, m.pairs, x, c)), results(m.pairs.score(s, x, c, tensor.Dropout{}))
+		require.Len(t, fast, len(plain))
 		require.Contains(t, plain, "antecedent_e2s_all_weights")
-		for _, fast := range []map[string][]float32{onCPU, results(m.pairs.score(s, x, c, tensor.Dropout{}))} {
-			require.Len(t, fast, len(plain))
-			for name, want := range plain {
-				assert.InDeltaSlice(t, want, fast[name], 1e-4*float64(slices.Max(want)-slices.Min(want)), name)
-			}
+		for name, want := range plain {
+			assert.InDeltaSlice(t, want, fast[name], 1e-4*float64(slices.Max(want)-slices.Min(want)), name)
 		}
 	}))
 }

@@ -77,23 +77,8 @@ func (m pairScorer) score(s *tensor.Scope, x tensor.Tensor, candidates Candidate
 	sharedScorer, experts := m.scorers(s, starts, ends)
 	all := selectionsOf(s, x.Device(), kept.spans)[0]
 	shared = sharedScorer.score(s, all, all)
-	switch {
-	case len(experts) == 0:
-		return shared, tensor.Tensor{}
-	case tensor.LaunchBound(x.Device()):
-		return shared, scoreAllPairs(s, experts, all, candidates.Types)
-	default:
-		return shared, scoreByType(s, experts, kept.spans, candidates.Types)
+	if len(experts) > 0 {
+		expert = scoreByType(s, experts, kept.spans, candidates.Types)
 	}
-}
-
-// scoreAllPairs returns f_a^T(c,q)(c,q), with 0 for a pair that has no type. Each expert scores all pairs, and keeps its own.
-func scoreAllPairs(s *tensor.Scope, experts []bilinear, spans selection, types []categorize.Type) tensor.Tensor {
-	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		typeOf, own := tensor.Of(s, experts[0].starts.Device(), types, spans.len(), spans.len()), make([]tensor.Tensor, len(experts))
-		for t, expert := range experts {
-			own[t] = s.Where(s.Is(typeOf, float64(t)), expert.score(s, spans, spans), 0)
-		}
-		return s.Add(own[0], own[1:]...)
-	})
+	return shared, expert
 }

@@ -26,8 +26,7 @@ type jointText struct {
 // with the square of that, and most of it is for pairs across windows, which are thrown away.
 const fullText = 2048
 
-// joinWindows joins neighbouring windows. In training on a CPU each stays alone: that is no slower there, and its dropout
-// does not depend on its batch.
+// joinWindows joins neighbouring windows. In training each stays alone, so that its dropout does not depend on its batch.
 func joinWindows(s *tensor.Scope, mode Mode, windows []Encoded, scored []Scored) (texts []*jointText) {
 	for len(windows) > 0 {
 		t := &jointText{dropout: windows[0].Dropout}
@@ -35,7 +34,7 @@ func joinWindows(s *tensor.Scope, mode Mode, windows []Encoded, scored []Scored)
 		size := 0
 		for _, w := range windows {
 			hidden, t.lengths = append(hidden, w.Hidden), append(t.lengths, w.Hidden.Len())
-			if size += w.Hidden.Len() + len(w.Recalled); size >= fullText || mode.Training && !tensor.LaunchBound(w.Hidden.Device()) {
+			if size += w.Hidden.Len() + len(w.Recalled); size >= fullText || mode.Training {
 				break
 			}
 		}

@@ -60,18 +60,12 @@ func TrimDevice(device Device) {
 // It makes a new plan for each shape, and here hardly two batches have the same one.
 func DisableCuDNNAttention() { shim.DisableCuDNNAttention() }
 
-// LaunchBound reports whether starting an operation takes longer than most operations do, as on a GPU. Few large ones are
-// then faster than many small ones, even if they compute much that is thrown away.
-func LaunchBound(device Device) bool { return device != CPU || cpuAsGPU }
-
-var cpuAsGPU bool
-
 // WithoutKernels makes the CPU take the code paths of a GPU until restore is called. It is for tests, and nothing else
 // may be running.
 func WithoutKernels() (restore func()) {
 	was := instructions
-	instructions, cpuAsGPU = shim.None, true
-	return func() { instructions, cpuAsGPU = was, false }
+	instructions = shim.None
+	return func() { instructions = was }
 }
 
 // Version names libtorch.

@@ -21,11 +21,6 @@ func newAttention(c Config, layer int, queryKeyValue *tensor.Linear) attention {
 // attend maps queries, keys and values, [tokens, 3 × hidden], to [tokens, hidden].
 func (a attention) attend(s *tensor.Scope, qkv tensor.Tensor, b *batch, drop dropouts) tensor.Tensor {
 	dropout, device := drop.attention, qkv.Device()
-	if device != tensor.CPU && qkv.DType() == tensor.BFloat16 && dropout.Rate == 0 && a.radius == 0 {
-		if attended := s.FlashAttention(qkv, b.segmentsOn(device), a.heads); attended.Defined() {
-			return attended
-		}
-	}
 	switch {
 	case dropout.Rate == 0 && a.queryKeyValue.InInt8():
 		return s.AttendSegmentsInInt16(qkv, b.segments, a.heads, a.radius)

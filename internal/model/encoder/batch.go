@@ -15,7 +15,6 @@ type batch struct {
 	bands     map[int]tensor.Band         // by radius
 	rotations map[float64]tensor.Rotation // by base
 	distances *distances
-	onDevice  *tensor.Segments
 }
 
 func newBatch(s *tensor.Scope, ids []int32, segments []int, pass Pass) *batch {
@@ -31,13 +30,6 @@ func positions[T int | float32](b *batch, first int) []T {
 		}
 	}
 	return all
-}
-
-func (b *batch) segmentsOn(device tensor.Device) tensor.Segments {
-	if b.onDevice == nil {
-		b.onDevice = new(b.scope.Segments(device, b.segments))
-	}
-	return *b.onDevice
 }
 
 func (b *batch) band(device tensor.Device, radius int) tensor.Band {

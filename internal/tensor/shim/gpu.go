@@ -3,7 +3,7 @@ package shim
 // #include "gpu.h"
 import "C"
 
-// UseGPU sets the calling thread's current device, and makes that thread run its own backward passes.
+// UseGPU sets the calling thread's current device.
 func UseGPU(index int) error { return take(C.shim_use_gpu(C.int(index))) }
 
 // TrimGPU empties libtorch's caches of GPU memory and of pinned memory.
@@ -12,11 +12,6 @@ func TrimGPU(index int) error { return take(C.shim_trim_gpu(C.int(index))) }
 // Upload queues a copy of a CPU tensor to a GPU, and does not wait for it. host may be freed at once.
 func Upload(out *Handle, host Handle, index int) error {
 	return take(C.shim_upload(out, host, C.int(index)))
-}
-
-// FlashAttention attends within segments that lie end to end. It leaves out alone if the GPU or the shape has no such kernel.
-func FlashAttention(out *Handle, q, k, v, starts Handle, longest int) error {
-	return take(C.shim_flash_attention(out, q, k, v, starts, C.int64_t(longest)))
 }
 
 // DisableCuDNNAttention makes libtorch choose among its other attention kernels, in the whole process.
