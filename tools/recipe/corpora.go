@@ -42,12 +42,8 @@ func readCorpora(data string) (c corpora, err error) {
 
 func (c corpora) all() []*corpus.Document { return slices.Concat(c.ontogum, c.litbank, c.gap, c.tne) }
 
-// plainTexts are those for the teacher to label, in order. GAP's passages come first: people labelled one pronoun in each.
+// plainTexts are those for the teacher to label, in order.
 func (c corpora) plainTexts() ([]*corpus.Document, error) {
-	var texts []*corpus.Document
-	for _, doc := range c.gap {
-		texts = append(texts, excerpt(doc, 0, len(doc.Tokens)))
-	}
 	genres, err := readTexts(c.folder)
-	return append(texts, chooseTexts(genres, learnPersonNouns(c.all()))...), err
+	return chooseTexts(genres, learnPersonNouns(c.all())), err
 }

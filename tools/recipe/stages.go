@@ -12,20 +12,14 @@ func teacherStages(c corpora) map[string][]*corpus.Document {
 	return map[string][]*corpus.Document{"teacher-1": c.ontogum, "teacher-2": slices.Concat(swap(c.ontogum), c.gap[:400])}
 }
 
-// richInPronouns is the share of third-person pronouns from which a text is read once more.
-const richInPronouns = 0.03
-
 // studentStages have every text in both genders, and under new names each time. The second dwells on people's labels,
-// and keeps up the short passages. "pronouns" is for training the finished model further.
-func studentStages(c corpora, taught []*corpus.Document) map[string][]*corpus.Document {
-	gap, plain := taught[:len(c.gap)], taught[len(c.gap):]
+// and keeps up the short passages.
+func studentStages(c corpora, plain []*corpus.Document) map[string][]*corpus.Document {
 	swap := swapper(slices.Concat(c.all(), plain))
-	rich := slices.DeleteFunc(slices.Clone(plain), func(doc *corpus.Document) bool { return pronounRate(doc) < richInPronouns })
 	passages := slices.DeleteFunc(slices.Clone(plain), func(doc *corpus.Document) bool { return len(doc.Tokens) > mostPassageWords })
 	return map[string][]*corpus.Document{
 		"student-1": slices.Concat(plain, swap(plain), c.ontogum, swap(c.ontogum), swap(c.gap)),
 		"student-2": slices.Concat(c.ontogum, swap(c.ontogum), c.gap[:500], swap(passages[:1200])),
-		"pronouns":  slices.Concat(gap, swap(gap), swap(swap(plain)), swap(rich), swap(c.ontogum)),
 	}
 }
 

@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 MODEL_RUN ?= dist/builtin-run
 MODEL_BASE ?= dist/model-base
 LABELS ?= tools/recipe/labels.jsonl.gz
-LABEL_WORDS ?= 838000
+LABEL_WORDS ?= 668000
 # For a GPU, or a CPU with AVX-512 BF16. On any other, set this to --frozen-int8 alone.
 QUICK ?= --frozen-int8 --precision bf16
 
@@ -15,7 +15,7 @@ RECIPE = $(WITH_ENV) go run ./tools/recipe --data '$(DATA)'
 STAGE = bin/lingmess train --train '$(MODEL_RUN)/$(1).jsonl' --out '$(MODEL_RUN)/$(1)' --epochs 1 --resume $(QUICK)
 NEW_HEAD = --cues --length-weight 0.75 --mention-loss 4 --separate-mentions --no-expert-loss
 
-.PHONY: model model-base model-labels model-student model-pronouns model-litbank
+.PHONY: model model-base model-labels model-student model-litbank
 
 model:
 	$(MAKE) model-base
@@ -43,12 +43,6 @@ model-student: build
 		--window 1536 --batch-tokens 2560 --lr 8e-5 --head-lr 2.5e-4 --bilinear-lr 5e-6 --warmup 0.04
 	$(RECIPE) average '$(MODEL_RUN)/student-1' '$(MODEL_RUN)/student-2' '$(MODEL_RUN)/student'
 	bin/lingmess export --model '$(MODEL_RUN)/student' --int8 --temperature 1.4 --link-bias 0 --out internal/store/builtin/model --overwrite
-
-model-pronouns: build
-	mkdir -p '$(MODEL_RUN)'
-	$(RECIPE) student '$(LABELS)' '$(MODEL_RUN)'
-	$(call STAGE,pronouns) --from builtin --dev $(ONTOGUM_DEV) --freeze 3 --seed 3 \
-		--window 400 --batch-tokens 1200 --lr 2e-4 --head-lr 5e-4 --bilinear-lr 1.2e-5 --warmup 0.04 --dropout 0
 
 model-litbank: build
 	bin/lingmess train --from builtin --train '$(DATA)/litbank/train.jsonl.gz' --dev '$(DATA)/litbank/dev.jsonl.gz' \
