@@ -44,8 +44,9 @@ model-student: build
 	$(RECIPE) average '$(MODEL_RUN)/student-1' '$(MODEL_RUN)/student-2' '$(MODEL_RUN)/student'
 	bin/lingmess export --model '$(MODEL_RUN)/student' --int8 --temperature 1.4 --link-bias 0 --out internal/store/builtin/model --overwrite
 
+# Each passage is read whole: in shorter windows the model never learns to keep far entities apart.
 model-litbank: build
 	bin/lingmess train --from builtin --train '$(DATA)/litbank/train.jsonl.gz' --dev '$(DATA)/litbank/dev.jsonl.gz' \
-		--freeze 6 --window 1536 --batch-tokens 1024 --epochs 2 --lr 1.5e-4 --head-lr 4e-4 --bilinear-lr 1e-5 --warmup 0.05 \
-		--seed 1 --out '$(MODEL_RUN)/litbank' --resume $(QUICK)
+		--freeze 3 --frozen-int8 --epochs 4 --lr 1.5e-4 --head-lr 4e-4 --bilinear-lr 1e-5 --warmup 0.05 \
+		--seed 1 --out '$(MODEL_RUN)/litbank' --resume
 	bin/lingmess eval '$(DATA)/litbank/dev.jsonl.gz' --model '$(MODEL_RUN)/litbank' --singletons
