@@ -47,6 +47,6 @@ model-student: build
 # Each passage is read whole: in shorter windows the model never learns to keep far entities apart.
 model-litbank: build
 	bin/lingmess train --from builtin --train '$(DATA)/litbank/train.jsonl.gz' --dev '$(DATA)/litbank/dev.jsonl.gz' \
-		--freeze 3 --frozen-int8 --epochs 4 --lr 1.5e-4 --head-lr 4e-4 --bilinear-lr 1e-5 --warmup 0.05 \
+		--freeze 3 --frozen-int8 --epochs 7 --lr 1.5e-4 --head-lr 4e-4 --bilinear-lr 1e-5 --warmup 0.05 \
 		--seed 1 --out '$(MODEL_RUN)/litbank' --resume
 	bin/lingmess eval '$(DATA)/litbank/dev.jsonl.gz' --model '$(MODEL_RUN)/litbank' --singletons
