@@ -44,7 +44,7 @@ model-student: build
 	$(RECIPE) average '$(MODEL_RUN)/student-1' '$(MODEL_RUN)/student-2' '$(MODEL_RUN)/student'
 	bin/lingmess export --model '$(MODEL_RUN)/student' --int8 --temperature 1.4 --link-bias 0 --out internal/store/builtin/model --overwrite
 
-# Each passage is read whole: in shorter windows the model never learns to keep far entities apart.
+# Each passage is read whole: training in shorter windows gave a model that merged more entities.
 model-litbank: build
 	bin/lingmess train --from builtin --train '$(DATA)/litbank/train.jsonl.gz' --dev '$(DATA)/litbank/dev.jsonl.gz' \
 		--freeze 3 --frozen-int8 --epochs 7 --lr 1.5e-4 --head-lr 4e-4 --bilinear-lr 1e-5 --warmup 0.05 \
