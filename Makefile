@@ -11,7 +11,7 @@ PYTHON_TOOL := tools/setup/python-tool.sh
 PACKAGE := tools/setup/package.sh
 
 # These must build without cgo.
-PURE_GO := ./categorize ./coref/corpus ./coref/score ./internal/text/... ./internal/store/hub ./internal/store/weights
+PURE_GO := ./categorize ./coref/corpus ./coref/score ./internal/link/... ./internal/text/... ./internal/store/hub ./internal/store/weights
 
 MAKEFLAGS += --no-print-directory
 .PHONY: build demo test lint env dist install uninstall bundle
@@ -26,7 +26,7 @@ test:
 	$(WITH_ENV) go test -timeout 30m ./...
 	ATEN_CPU_CAPABILITY=default $(WITH_ENV) go test -count 1 -run Parity ./coref/train # as on a GPU: none of our kernels
 	CGO_ENABLED=0 go vet $(PURE_GO)
-	$(WITH_ENV) go test -race -run Concurrent ./coref ./coref/server ./parallel
+	$(WITH_ENV) go test -race -run Concurrent ./coref ./coref/server ./internal/batch ./parallel
 	$(WITH_ENV) go test -race ./internal/store/hub ./internal/store/download ./internal/store/weights
 
 lint:

@@ -92,6 +92,38 @@ func checkDocument(t require.TestingT, text string, doc *coref.Document) {
 	}
 }
 
+// assertSameAnswer lets only the last digits of the scores differ.
+func assertSameAnswer(t *testing.T, want, got *coref.Document) {
+	t.Helper()
+	if !assert.Equal(t, want.Clusters(), got.Clusters()) {
+		return
+	}
+	for i, entity := range want.Entities {
+		assert.Equal(t, entity.Name, got.Entities[i].Name)
+		for j, m := range entity.Mentions {
+			other := got.Entities[i].Mentions[j]
+			assert.InDelta(t, m.Confidence, other.Confidence, 1e-4)
+			if m.Link != nil {
+				assert.InDelta(t, m.Link.Score(), other.Link.Score(), 1e-3)
+			}
+		}
+	}
+}
+
+func TestTextsThatShareAPassKeepTheirAnswers(t *testing.T) {
+	const sentence = "Mara Voss kept the lighthouse for thirty years. She painted it every spring. "
+	texts := []string{sentence, "Omar sold his bike.", strings.Repeat(sentence, 4), "Zoë left. She smiled, 1,000,000 times!!!"}
+	for _, precision := range []coref.Precision{coref.Float32, coref.Int8} {
+		r := load(t, "builtin", coref.WithPrecision(precision), coref.WithThreads(1))
+		together, err := r.ResolveAll(t.Context(), texts)
+		require.NoError(t, err)
+		for i, text := range texts {
+			require.NotEmpty(t, together[i].Entities)
+			assertSameAnswer(t, resolve(t, r, text), together[i])
+		}
+	}
+}
+
 func TestResolveNamesEntitiesAndExplainsLinks(t *testing.T) {
 	doc := resolve(t, golden(t), story)
 	checkDocument(t, story, doc)
@@ -117,7 +149,7 @@ func TestGivenWordsAreNotSplitAgain(t *testing.T) {
 	r := golden(t)
 	doc, err := r.ResolveInput(t.Context(), coref.Input{Text: "Mara Voss  isn't in.", Words: []string{"Mara Voss", "isn't", "in."}})
 	require.NoError(t, err)
-	assert.Equal(t, []coref.Range{{0, 9}, {11, 16}, {17, 20}}, doc.Words)
+	assert.Equal(t, []coref.Range{{Start: 0, End: 9}, {Start: 11, End: 16}, {Start: 17, End: 20}}, doc.Words)
 
 	doc, err = r.ResolveInput(t.Context(), coref.Input{Words: []string{"Mara", "", "left", " "}})
 	require.NoError(t, err)
@@ -197,7 +229,7 @@ func TestConcurrentCallsGetTheAnswersOfOne(t *testing.T) {
 				for i, text := range texts {
 					doc, err := r.Resolve(t.Context(), text)
 					if assert.NoError(t, err) {
-						coref.AssertSameAnswer(t, want[i], doc)
+						assertSameAnswer(t, want[i], doc)
 					}
 				}
 			})

@@ -7,8 +7,14 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 
 	"lingmess/coref/corpus"
+	"lingmess/coref/internal/locate"
+	"lingmess/coref/internal/trace"
+	"lingmess/internal/batch"
+	"lingmess/internal/link"
+	"lingmess/internal/link/entity"
 	"lingmess/internal/setting"
 	"lingmess/internal/text/words"
 )
@@ -23,6 +29,12 @@ type Result struct {
 type CorpusOptions struct {
 	// Known lists entities that may occur in any document, besides those that a document lists itself.
 	Known []corpus.KnownEntity
+	// Narrator is [Input.Narrator] for the documents that have no field "narrator" of their own.
+	Narrator string
+	// LastTurn is [Input.LastTurn] for every document.
+	LastTurn bool
+	// Singletons is [Input.Singletons] for every document.
+	Singletons *bool
 	// Progress, if set, is told after each window of a document how many are read.
 	// It may be called from several goroutines at once.
 	Progress func(doc *corpus.Document, done, total int)
@@ -32,60 +44,71 @@ type CorpusOptions struct {
 // resolved gives an error that names its place, in its turn, and the rest go on.
 func (r *Resolver) ResolveCorpus(ctx context.Context, docs iter.Seq2[*corpus.Document, error], options CorpusOptions) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
-		r.readCorpus(ctx, docs, options, func(*job) {}, func(_ *job, result Result, err error) bool { return yield(result, err) })
-	}
-}
-
-// readCorpus lets adjust change each sound job before it is read.
-func (r *Resolver) readCorpus(ctx context.Context, docs iter.Seq2[*corpus.Document, error], options CorpusOptions,
-	adjust func(*job), yield func(*job, Result, error) bool,
-) {
-	if docs == nil {
-		yield(nil, Result{}, errNilIterator)
-		return
-	}
-	jobs := func(ctx context.Context, send func(*job) bool) {
-		for doc, err := range docs {
-			j := &job{err: err}
-			if err == nil {
-				j = r.startDocument(ctx, doc, options)
+		if err := r.canIterate(docs == nil); err != nil {
+			yield(Result{}, err)
+			return
+		}
+		resolver := r.forCorpus(options)
+		trueLinks, _ := ctx.Value(trace.TrueLinks{}).(*map[Range][]Link)
+		if trueLinks != nil {
+			resolver.keep = trueAntecedents
+		}
+		for resolved, err := range batch.Stream(ctx, r.pool, docs, resolver.resolve) {
+			if trueLinks != nil && err == nil {
+				*trueLinks = resolved.explanation().allCandidates()
 			}
-			if j.err == nil {
-				adjust(j)
-			}
-			if !send(j) {
+			if !yield(Result{resolved.Document, resolved.source}, err) {
 				return
 			}
 		}
 	}
-	for j := range r.stream(ctx, jobs) {
-		doc, err := r.finish(j)
-		if !yield(j, Result{doc, j.source}, placed(j.source, err)) {
-			return
-		}
-	}
 }
 
-func (r *Resolver) startDocument(ctx context.Context, doc *corpus.Document, options CorpusOptions) *job {
+// A corpusResolver resolves the documents of one corpus.
+type corpusResolver struct {
+	resolver *Resolver
+	options  CorpusOptions
+	catalog  func() (*entity.Catalog, error)          // of options.Known
+	keep     func(*corpus.Document, view) link.Filter // or nil
+}
+
+func (r *Resolver) forCorpus(options CorpusOptions) corpusResolver {
+	catalog := sync.OnceValues(func() (*entity.Catalog, error) { return r.catalogs.prepared(options.Known) })
+	return corpusResolver{resolver: r, options: options, catalog: catalog}
+}
+
+// resolve is [Resolver.resolve] for a document. Its errors name the document's place.
+func (c corpusResolver) resolve(ctx context.Context, doc *corpus.Document, score scorer) (resolution, error) {
 	if doc == nil {
-		return &job{err: errNilDocument}
+		return resolution{}, errNilDocument
 	}
-	input := inputOf(ctx, doc, r.Language())
+	input, err := c.input(ctx, doc)
+	if err != nil {
+		return resolution{source: doc}, placed(doc, err)
+	}
+	resolved, err := c.resolver.resolve(ctx, input, score)
+	resolved.source = doc
+	return resolved, placed(doc, err)
+}
+
+func (c corpusResolver) input(ctx context.Context, doc *corpus.Document) (input Input, err error) {
+	input = inputOf(ctx, doc, c.resolver.Language())
 	if doc.Text != "" && input.Text == "" { // The words do not spell it.
 		if doc.Mentions != nil {
-			return &job{source: doc, err: errors.New("the words do not spell the text that the mentions were given in")}
+			return Input{}, errors.New("the words do not spell the text that the mentions were given in")
 		}
-		if r.opened() {
-			setting.Warn(r.logger, "%s: the words do not spell the text, so offsets refer to the words joined by spaces", placeOf(doc))
-		}
+		setting.Warn(c.resolver.logger, "%s: the words do not spell the text, so offsets refer to the words joined by spaces", locate.Document(doc.Place, doc.Key))
 	}
-	input.Known = slices.Concat(input.Known, options.Known)
-	if options.Progress != nil {
-		input.Progress = func(done, total int) { options.Progress(doc, done, total) }
+	input.Narrator, input.LastTurn = cmp.Or(narratorOf(doc), c.options.Narrator), c.options.LastTurn
+	input.Singletons = c.options.Singletons
+	if c.options.Progress != nil {
+		input.Progress = func(done, total int) { c.options.Progress(doc, done, total) }
 	}
-	j := r.start(ctx, input)
-	j.source = doc
-	return j
+	if c.keep != nil {
+		input.keep = func(v view) link.Filter { return c.keep(doc, v) }
+	}
+	input.catalog, err = c.catalog()
+	return input, err
 }
 
 var errNilDocument = errors.New("the document is nil")
@@ -112,13 +135,7 @@ func inputOf(ctx context.Context, doc *corpus.Document, language *Language) Inpu
 	default:
 		input.Markup = doc.Markup
 	}
-	input.Known = doc.Known
-	if doc.Mentions != nil {
-		input.Mentions = make([]Range, len(doc.Mentions))
-		for i, mention := range doc.Mentions {
-			input.Mentions[i] = Range(mention)
-		}
-	}
+	input.Known, input.Mentions = doc.Known, doc.Mentions
 	return input
 }
 
@@ -137,11 +154,7 @@ func placed(doc *corpus.Document, err error) error {
 	if doc == nil || err == nil {
 		return err
 	}
-	return fmt.Errorf("%s: %w", placeOf(doc), err)
-}
-
-func placeOf(doc *corpus.Document) string {
-	return cmp.Or(doc.Place, fmt.Sprintf("document %q", doc.Key))
+	return fmt.Errorf("%s: %w", locate.Document(doc.Place, doc.Key), err)
 }
 
 // Clusters returns each entity's mentions in words, as corpora and the metrics have them.

@@ -2,6 +2,7 @@ package coref_test
 
 import (
 	"cmp"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"lingmess/coref"
 	"lingmess/coref/corpus"
+	_ "lingmess/coref/large" // for the benchmark's model
 	"lingmess/internal/testutil"
 )
 
@@ -27,30 +29,37 @@ func links(docs []*coref.Document) map[[3]int]float64 {
 	return all
 }
 
-// The built-in model has cues, and the last text has several windows. Rounding may turn a close decision, so this asks
-// for a share of the links, and not for all.
+// agreement is the share of the links that both sides have, with nearly the same confidence. It is for arithmetic that
+// rounds differently, and so may turn a close decision.
+func agreement(want, got []*coref.Document, tolerance float64) float64 {
+	ours, theirs, same := links(want), links(got), 0
+	for mention, confidence := range ours {
+		if other, ok := theirs[mention]; ok && math.Abs(confidence-other) <= tolerance {
+			same++
+		}
+	}
+	return float64(same) / float64(max(len(ours), len(theirs)))
+}
+
+// The built-in model has cues, and the last text has several windows.
 func TestDevicesAgreeWithTheCPUOnCuesAndLongTexts(t *testing.T) {
 	texts := append(variations(4), strings.Repeat(story+" ", 4))
-	resolveOn := func(devices string, precision coref.Precision) map[[3]int]float64 {
+	resolveOn := func(devices string, precision coref.Precision) []*coref.Document {
 		r := load(t, "builtin", coref.WithDevices(devices), coref.WithPrecision(precision), coref.WithWindow(128))
 		docs, err := r.ResolveAll(t.Context(), texts)
 		require.NoError(t, err)
-		return links(docs)
+		return docs
 	}
 	want, devices := resolveOn("cpu", coref.Float32), cmp.Or(os.Getenv("LINGMESS_TEST_DEVICES"), "cpu,cpu")
-	require.Greater(t, len(want), 50)
-	for precision, limit := range map[coref.Precision]struct{ confidence, share float64 }{
-		coref.Float32: {0.001, 0.98}, coref.BFloat16: {0.1, 0.85},
-	} {
-		got, same := resolveOn(devices, precision), 0
-		for mention, confidence := range want {
-			if other, ok := got[mention]; ok && max(confidence-other, other-confidence) <= limit.confidence {
-				same++
-			}
+	require.Greater(t, len(links(want)), 50)
+	if got := resolveOn(devices, coref.Float32); strings.Contains(devices, "cuda") { // It sums in another order.
+		assert.GreaterOrEqual(t, agreement(want, got, 0.001), 0.98)
+	} else {
+		for i := range want {
+			assertSameAnswer(t, want[i], got[i])
 		}
-		t.Logf("%s on %s: %d of %d links agree", precision, devices, same, max(len(want), len(got)))
-		assert.GreaterOrEqual(t, float64(same), limit.share*float64(max(len(want), len(got))), precision)
 	}
+	assert.GreaterOrEqual(t, agreement(want, resolveOn(devices, coref.BFloat16), 0.1), 0.85, "in bfloat16")
 }
 
 // BenchmarkCorpus is `make gpu-bench`: one call with b.N documents of 500 words, in bfloat16.

@@ -10,5 +10,7 @@
 // For files, [Resolver.ResolveCorpus] resolves what [lingmess/coref/corpus] reads, and a [Writer] writes the results as
 // the command does. [Export] writes a model for Python's fastcoref, and [lingmess/coref/evaluate] scores one.
 //
+// To read the code, start with resolve.go, which has the whole pipeline in one function.
+//
 // The package prints nothing. The build tag nobuiltin leaves out the embedded model.
 package coref

@@ -2,7 +2,8 @@ package coref
 
 import (
 	"lingmess/categorize"
-	"lingmess/internal/text/lexicon"
+	"lingmess/internal/offsets"
+	"lingmess/internal/text/language"
 )
 
 // A Document is a text and what was found in it.
@@ -17,12 +18,17 @@ type Document struct {
 	ForeignLanguage string
 	// Language is the ISO 639 code of the model's language, or "" for English. It decides how the text is rewritten.
 	Language string
+	// Narrator names the entity that "I" and "we" were given to, as [Input.Narrator] asked. Else it is "".
+	Narrator string
+	// LastTurn is the place of a conversation's last turn, if [Input.LastTurn] was set. Only that is then rewritten.
+	LastTurn *Range
 
-	lexicon *lexicon.Lexicon // the model's, or nil
+	modelLanguage language.Language // nil in a document that a caller made
+	minConfidence float64           // the model's, or 0
 }
 
-// A Range is the bytes Text[Start:End].
-type Range struct{ Start, End int }
+// A Range is the bytes Text[Start:End]: a struct of the two ints Start and End. It is the same type as corpus.Range.
+type Range = offsets.Range
 
 // An Entity is one thing that the text speaks of.
 type Entity struct {
@@ -30,11 +36,22 @@ type Entity struct {
 	// showing: a proper name if there is one, else a noun phrase. An entity of pronouns alone is named by its first.
 	// [Document.Rewrite] writes whatever name a caller puts here.
 	Name string
+	// FullName is the fullest form of its proper name, without an article or a title: "Jane Smith", where the text
+	// mostly says "Dr. Smith". For a known entity, and one that has no proper name, it is Name.
+	FullName string
+	// Aliases are its proper names: FullName, and then the others that the text has for it. It may have none.
+	Aliases []string
+	// ID is that of a known entity, as it was given, or "".
+	ID string
+	// Type says what kind of thing it is, or is "" for a model without types. The shipped models know ten: person,
+	// organization, place, object, event, time, abstract, substance, animal and plant. A known entity's own comes first.
+	Type string
 	// Mentions are in the order of the text. There are two or more, unless singletons were asked for, or the entity is
 	// a known one or a speaker.
 	Mentions []Mention
 
-	given bool // Name is not taken from a mention
+	given     bool // Name is not taken from a mention
+	numericID bool
 }
 
 // A Mention is a run of whole words that refers to an entity. Mentions may nest, but no two are the same.
@@ -43,7 +60,7 @@ type Mention struct {
 	Start, End          int    // in bytes
 	FirstWord, LastWord int    // indices into Document.Words, inclusive
 	// Confidence is the model's probability that the mention refers to this entity, and not to another or to nothing
-	// said before. It is 0 for an entity's first mention.
+	// said before. It is 0 for an entity's first mention, and 1 for one that is there only for having the entity's name.
 	Confidence float64
 	// Link says why it is in the entity. It is nil for a mention that refers to nothing before it.
 	Link *Link
@@ -64,7 +81,7 @@ const (
 )
 
 // Range returns the mention's place in the text.
-func (m Mention) Range() Range { return Range{m.Start, m.End} }
+func (m Mention) Range() Range { return Range{Start: m.Start, End: m.End} }
 
 // A Link scores an earlier span as the antecedent of a mention. "No antecedent" scores 0, so a link needs 0 or more,
 // unless the mention is of a known entity, or the model links by entity and so adds up several weaker ones.

@@ -86,7 +86,7 @@ func ExampleResolver_ResolveCorpus() {
 }
 
 func ExampleWriter() {
-	doc := &coref.Document{Text: "Zoë left.", Words: []coref.Range{{0, 4}, {5, 9}, {9, 10}}} // as from Resolve
+	doc := &coref.Document{Text: "Zoë left.", Words: []coref.Range{{Start: 0, End: 4}, {Start: 5, End: 9}, {Start: 9, End: 10}}} // as from Resolve
 	if err := coref.NewWriter(os.Stdout, corpus.JSONL).Write(coref.Result{Document: doc}); err != nil {
 		log.Fatal(err)
 	}

@@ -21,25 +21,19 @@ type Explanation struct {
 // Explain resolves an input and keeps the score of every pair of spans. That takes up to 25 MB for each full window:
 // for a long text, [Resolver.ExplainCorpus] keeps only the best.
 func (r *Resolver) Explain(ctx context.Context, input Input) (*Explanation, error) {
-	return r.explain(ctx, r.start(ctx, input))
-}
-
-func (r *Resolver) explain(ctx context.Context, j *job) (*Explanation, error) {
-	if j.err == nil {
-		j.reading.KeepPairs = true
-	}
-	r.read(ctx, j)
-	doc, err := r.finish(j)
+	input.keep = func(view) link.Filter { return link.Best(0, nil) }
+	resolved, err := r.resolveOne(ctx, input)
 	if err != nil {
 		return nil, err
 	}
-	return newExplanation(j, doc), nil
+	return resolved.explanation(), nil
 }
 
-func newExplanation(j *job, doc *Document) *Explanation {
-	e := &Explanation{Document: doc, view: j.doc, reading: j.reading, spans: map[Range]int{}}
-	for _, index := range j.reading.ByWords() {
-		if place := e.view.rangeOf(j.reading.Spans[index]); e.view.canMention(place) {
+// explanation needs an input that kept pair scores.
+func (r resolution) explanation() *Explanation {
+	e := &Explanation{Document: r.Document, view: r.view, reading: r.reading, spans: map[Range]int{}}
+	for _, index := range e.reading.ByWords() {
+		if place := e.view.rangeOf(e.reading.Spans[index]); e.view.canMention(place) {
 			e.spans[e.view.sourceRange(place)] = index
 		}
 	}

@@ -1,14 +1,15 @@
 package coref
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
 	"lingmess/categorize"
 	"lingmess/coref/corpus"
 	"lingmess/internal/link"
+	"lingmess/internal/offsets"
 	"lingmess/internal/setting"
-	"lingmess/internal/text"
 )
 
 // ExplainOptions choose what [Resolver.ExplainCorpus] reports. Only those scores are kept, which bounds its memory.
@@ -44,14 +45,16 @@ type Candidate struct {
 // Errors are as in [Resolver.ResolveCorpus].
 func (r *Resolver) ExplainCorpus(ctx context.Context, docs iter.Seq2[*corpus.Document, error], options ExplainOptions) iter.Seq2[ExplainedSpan, error] {
 	return func(yield func(ExplainedSpan, error) bool) {
-		if err := options.check(docs); err != nil {
+		if err := cmp.Or(r.canIterate(docs == nil), options.check()); err != nil {
 			yield(ExplainedSpan{}, err)
 			return
 		}
+		resolver := r.forCorpus(options.CorpusOptions)
+		resolver.keep = options.keep
 		for doc, err := range docs {
-			var e *Explanation
+			var resolved resolution
 			if err == nil {
-				e, err = r.explainDocument(ctx, doc, options)
+				resolved, err = resolver.resolve(ctx, doc, r.pool.Runner(ctx))
 			}
 			if err != nil {
 				if !yield(ExplainedSpan{}, err) || ctx.Err() != nil {
@@ -59,7 +62,7 @@ func (r *Resolver) ExplainCorpus(ctx context.Context, docs iter.Seq2[*corpus.Doc
 				}
 				continue
 			}
-			for span := range e.report(doc.Key, options) {
+			for span := range resolved.explanation().report(doc.Key, options) {
 				if !yield(span, nil) {
 					return
 				}
@@ -68,31 +71,22 @@ func (r *Resolver) ExplainCorpus(ctx context.Context, docs iter.Seq2[*corpus.Doc
 	}
 }
 
-func (o ExplainOptions) check(docs iter.Seq2[*corpus.Document, error]) error {
-	if docs == nil {
-		return errNilIterator
-	}
+func (o ExplainOptions) check() error {
 	if o.Top < 0 {
 		return setting.Errorf("%w: %v cannot be negative", setting.ErrInvalid, setting.Name("Top"))
 	}
 	return nil
 }
 
-func (r *Resolver) explainDocument(ctx context.Context, doc *corpus.Document, options ExplainOptions) (*Explanation, error) {
-	j := r.startDocument(ctx, doc, options.CorpusOptions)
-	if j.err == nil && (options.Top > 0 || options.Select != nil) {
-		wanted := func(words text.Span) bool {
-			place := j.doc.sourceRange(j.doc.rangeOf(link.KeptSpan{Span: words}))
-			return options.Select == nil || options.Select(j.doc.source[place.Start:place.End], place)
-		}
-		pruned := 0
-		j.afterWindow = func() {
-			j.reading.Prune(pruned, options.Top, wanted)
-			pruned = len(j.reading.Spans)
-		}
+// keep chooses the scores that will be reported.
+func (o ExplainOptions) keep(_ *corpus.Document, v view) link.Filter {
+	if o.Select == nil {
+		return link.Best(o.Top, nil)
 	}
-	e, err := r.explain(ctx, j)
-	return e, placed(doc, err)
+	return link.Best(o.Top, func(words offsets.Span) bool {
+		place := v.sourceRange(v.rangeOf(link.KeptSpan{Span: words}))
+		return o.Select(v.source[place.Start:place.End], place)
+	})
 }
 
 func (e *Explanation) report(key string, options ExplainOptions) iter.Seq[ExplainedSpan] {

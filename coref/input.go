@@ -9,8 +9,8 @@ import (
 
 	"lingmess/coref/corpus"
 	"lingmess/internal/link"
+	"lingmess/internal/link/entity"
 	"lingmess/internal/text/language"
-	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/markup"
 	"lingmess/internal/text/textfile"
 	"lingmess/internal/text/words"
@@ -35,11 +35,27 @@ type Input struct {
 	// Markup says how Text is written. [DetectMarkup] can guess it.
 	Markup Markup
 	// Known lists entities that the caller knows of. A mention that spells one's name or alias is in that entity.
+	// A list that comes again is only compared with the last few, and not prepared again. [WithKnown] spares even that.
 	Known []corpus.KnownEntity
 	// Mentions, unless nil, are the only mentions: the model links them, and finds none. One with no prose is left out.
 	Mentions []Range
+	// Narrator names who "I" and "we" are outside quotations, where there is no speaker. It is also the "we" of a speaker
+	// whose label gives an office and no other firm, as in an earnings call. Those pronouns become one entity, which
+	// [RewriteOptions.FirstAndSecondPerson] replaces.
+	Narrator string
+	// LastTurn has only a conversation's last turn rewritten, and only its end read: 12 turns, or fewer if they pass 6,000
+	// bytes, but at least 3. The document's text, words and offsets are still those of the whole. In a text that has no
+	// turns, each line is one. A mail is refused.
+	LastTurn bool
+	// Singletons, if set, decides for this text what [WithSingletons] decides for all.
+	Singletons *bool
 
-	turns []Turn // that [Conversation] made it of
+	turns   []Turn            // that [Conversation] made it of
+	splitIn language.Language // whose rules gave their Words
+	// catalog, if set, has the known entities of the whole corpus, and Known adds the document's own.
+	catalog *entity.Catalog
+	// keep, if set, chooses the pair scores that are kept to explain the text by.
+	keep func(view) link.Filter
 }
 
 // Turn is one speaker's part of a conversation.
@@ -48,12 +64,12 @@ type Turn struct{ Speaker, Text string }
 // Conversation makes the Input for a transcript. Its Text is the turns' texts, one a line, without the names.
 // Its Words are English ones. Unless they are changed, a model of another language splits the turns again by its own rules.
 func Conversation(turns ...Turn) Input {
-	input := splitTurns(turns, lexicon.English())
+	input := splitTurns(turns, language.English())
 	input.turns = slices.Clone(turns)
 	return input
 }
 
-func splitTurns(turns []Turn, language *lexicon.Lexicon) (input Input) {
+func splitTurns(turns []Turn, language language.Language) (input Input) {
 	texts := make([]string, len(turns))
 	for i, turn := range turns {
 		texts[i] = turn.Text
@@ -62,36 +78,12 @@ func splitTurns(turns []Turn, language *lexicon.Lexicon) (input Input) {
 			input.Words, input.Speakers = append(input.Words, word), append(input.Speakers, turn.Speaker)
 		}
 	}
-	input.Text = strings.Join(texts, "\n")
+	input.Text, input.splitIn = strings.Join(texts, "\n"), language
 	return input
 }
 
-// prepare does all that needs no model, outside the lanes.
-func (r *Resolver) prepare(ctx context.Context, input Input) *job {
-	if err := ctx.Err(); err != nil {
-		return &job{err: err}
-	}
-	v, texts, err := input.split(ctx, r.folder.Config.Lexicon())
-	if err != nil {
-		return &job{err: err}
-	}
-	mentions, err := v.givenMentions(input.Mentions)
-	if err != nil {
-		return &job{err: err}
-	}
-	known, err := r.knowledge(v.Document, input.Known, mentions)
-	if err != nil {
-		return &job{err: err}
-	}
-	v.ForeignLanguage, _ = language.Foreign(v.Text, v.Language)
-	windows, err := r.folder.Windows(ctx, texts, v.Speakers, r.window)
-	reading := link.NewReading(windows)
-	reading.Know(known)
-	return &job{doc: v, reading: reading, windows: len(windows), err: err}
-}
-
 // split finds the prose and the place of each word in it. texts are those words as the model reads them.
-func (input Input) split(ctx context.Context, language *lexicon.Lexicon) (v view, texts []string, err error) {
+func (input Input) split(ctx context.Context, language language.Language) (v view, texts []string, err error) {
 	input = input.inLanguage(language)
 	source := input.Text
 	if source == "" {
@@ -129,12 +121,12 @@ func (input Input) split(ctx context.Context, language *lexicon.Lexicon) (v view
 }
 
 // inLanguage splits the words of a [Conversation] again, if they are still those that it found.
-func (input Input) inLanguage(language *lexicon.Lexicon) Input {
-	if input.turns == nil || language.IsEnglish() {
+func (input Input) inLanguage(wanted language.Language) Input {
+	if input.turns == nil || wanted.Lexicon().Code() == input.splitIn.Lexicon().Code() {
 		return input
 	}
-	if made := splitTurns(input.turns, lexicon.English()); slices.Equal(made.Words, input.Words) && slices.Equal(made.Speakers, input.Speakers) {
-		own := splitTurns(input.turns, language)
+	if made := splitTurns(input.turns, input.splitIn); slices.Equal(made.Words, input.Words) && slices.Equal(made.Speakers, input.Speakers) {
+		own := splitTurns(input.turns, wanted)
 		input.Words, input.Speakers = own.Words, own.Speakers
 	}
 	return input

@@ -2,16 +2,35 @@ package coref
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"maps"
 	"math"
-
-	"lingmess/coref/corpus"
 )
 
 type jsonEntity struct {
-	Name     string        `json:"name"`
+	Name string `json:"name"`
+	jsonIdentity
+	Aliases  []string      `json:"aliases"`
 	Mentions []jsonMention `json:"mentions"`
+}
+
+// A jsonIdentity is what a document's entities and a chunk's both have.
+type jsonIdentity struct {
+	FullName string `json:"full_name"`
+	Type     string `json:"type,omitempty"`
+	ID       any    `json:"id,omitempty"`
+}
+
+func (e Entity) jsonIdentity() jsonIdentity {
+	identity := jsonIdentity{FullName: cmp.Or(e.FullName, e.Name), Type: e.Type}
+	switch {
+	case e.ID == "":
+	case e.numericID:
+		identity.ID = json.Number(e.ID)
+	default:
+		identity.ID = e.ID
+	}
+	return identity
 }
 
 type jsonMention struct {
@@ -27,8 +46,8 @@ type jsonReplacement struct {
 	Confidence float64 `json:"confidence"`
 }
 
-// addJSONFields gives a JSON line what only a result has: its "entities", and the text that their offsets refer to.
-func (w *Writer) addJSONFields(doc *corpus.Document, result Result) error {
+// jsonFields returns what only a result has, such as its "entities".
+func (w *Writer) jsonFields(result Result) (map[string]json.RawMessage, error) {
 	l := newLocator(result.Text)
 	fields := map[string]any{"entities": jsonEntities(result.Document, l)}
 	if w.Rewrite != nil {
@@ -38,34 +57,30 @@ func (w *Writer) addJSONFields(doc *corpus.Document, result Result) error {
 	if result.ForeignLanguage != "" {
 		fields["foreign_language"] = result.ForeignLanguage
 	}
-	if doc.Text != "" && doc.Text != result.Text { // Its words did not spell it.
-		fields["original_text"] = doc.Text
+	if given := result.source().Text; given != "" && given != result.Text { // Its words did not spell it.
+		fields["original_text"] = given
 	}
+	return encodeFields(fields)
+}
 
-	doc.Text = result.Text
+func encodeFields(fields map[string]any) (map[string]json.RawMessage, error) {
 	encoded := map[string]json.RawMessage{}
-	maps.Copy(encoded, doc.Fields)
-	if encoded["rewritten"] != nil && encoded["replacements"] != nil { // An earlier run's refer to its own entities.
-		delete(encoded, "rewritten")
-		delete(encoded, "replacements")
-	}
 	for name, value := range fields {
 		var text bytes.Buffer
 		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(value); err != nil {
-			return err
+			return nil, err
 		}
 		encoded[name] = text.Bytes()
 	}
-	doc.Fields = encoded
-	return nil
+	return encoded, nil
 }
 
 func jsonEntities(doc *Document, l locator) []jsonEntity {
 	entities := make([]jsonEntity, len(doc.Entities))
 	for i, entity := range doc.Entities {
-		entities[i].Name = entity.Name
+		entities[i] = jsonEntity{Name: entity.Name, jsonIdentity: entity.jsonIdentity(), Aliases: append([]string{}, entity.Aliases...)}
 		for _, m := range entity.Mentions {
 			entities[i].Mentions = append(entities[i].Mentions, jsonMention{l.excerpt(m.Range()), rounded(m.Confidence), m.Kind})
 		}
@@ -76,7 +91,7 @@ func jsonEntities(doc *Document, l locator) []jsonEntity {
 func jsonReplacements(replacements []Replacement, l locator) []jsonReplacement {
 	all := make([]jsonReplacement, len(replacements))
 	for i, r := range replacements {
-		all[i] = jsonReplacement{l.excerpt(Range{r.Start, r.End}), r.Entity, rounded(r.Confidence)}
+		all[i] = jsonReplacement{l.excerpt(Range{Start: r.Start, End: r.End}), r.Entity, rounded(r.Confidence)}
 		all[i].Text = r.Text
 	}
 	return all

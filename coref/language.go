@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"sync"
 
 	"lingmess/categorize"
 	"lingmess/coref/corpus"
@@ -23,7 +25,43 @@ func (r *Resolver) Language() *Language {
 	return (*Language)(r.folder.Config.Lexicon())
 }
 
-func (l *Language) lexicon() *lexicon.Lexicon { return (*lexicon.Lexicon)(l) }
+// LoadLanguage returns the language with an ISO 639 code, or that of a lexicon file such as training takes.
+// One of the two may be "".
+func LoadLanguage(code, lexiconFile string) (*Language, error) {
+	l, err := lexicon.Load(code, lexiconFile)
+	return (*Language)(l), err
+}
+
+// DetectLanguage names the language of documents that are plainly not English, such as "Dutch", and returns it if its
+// rules ship. In doubt it returns nil, which is English, and "".
+func DetectLanguage(docs ...*corpus.Document) (_ *Language, name string) {
+	const samples = 3 // the start, the middle and the end
+	var texts []string
+	for i := range min(samples, len(docs)) {
+		if doc := docs[i*len(docs)/min(samples, len(docs))]; doc != nil {
+			texts = append(texts, cmp.Or(strings.Join(doc.Tokens, " "), doc.Text))
+		}
+	}
+	name, foreign := language.Foreign(strings.Join(texts, "\n"), "")
+	if !foreign {
+		return nil, ""
+	}
+	return shippedLanguages()[name], name
+}
+
+// shippedLanguages has each by its name.
+var shippedLanguages = sync.OnceValue(func() map[string]*Language {
+	byName := map[string]*Language{}
+	for _, code := range lexicon.Codes() {
+		byName[language.Name(code)], _ = LoadLanguage(code, "") // A test reads every shipped file.
+	}
+	return byName
+})
+
+func (l *Language) lexicon() *lexicon.Lexicon {
+	return cmp.Or((*lexicon.Lexicon)(l), lexicon.English())
+}
+func (l *Language) rules() language.Language { return language.Of(l.lexicon()) }
 
 // Code returns the ISO 639 code, such as "en" or "nl". It is "und" for a lexicon that named no language.
 func (l *Language) Code() string { return l.lexicon().Code() }
@@ -33,7 +71,7 @@ func (l *Language) Name() string { return language.Name(l.Code()) }
 
 // CanReplace reports whether there are grammar rules for the style [Replace], which only English has.
 // In any other language, [Document.Rewrite] annotates.
-func (l *Language) CanReplace() bool { return l.lexicon().IsEnglish() }
+func (l *Language) CanReplace() bool { return l.rules().CanReplace() }
 
 // Pairs returns a copy of the pronouns and stop words that give each pair of mentions its type.
 func (l *Language) Pairs() categorize.Lexicon {
@@ -53,7 +91,7 @@ func (l *Language) SplitWords(ctx context.Context, doc *corpus.Document) error {
 	if doc.Tokens != nil {
 		return nil
 	}
-	split, _, err := inputOf(ctx, doc, l).split(ctx, l.lexicon())
+	split, _, err := inputOf(ctx, doc, l).split(ctx, l.rules())
 	if err != nil {
 		return placed(doc, err)
 	}
@@ -62,24 +100,24 @@ func (l *Language) SplitWords(ctx context.Context, doc *corpus.Document) error {
 }
 
 // newDocument starts on a text in a language.
-func newDocument(text string, l *lexicon.Lexicon) *Document {
-	d := &Document{Text: text, lexicon: l}
-	if !l.IsEnglish() {
-		d.Language = l.Code()
+func newDocument(text string, l language.Language) *Document {
+	d := &Document{Text: text, modelLanguage: l}
+	if code := l.Lexicon().Code(); code != lexicon.DefaultCode {
+		d.Language = code
 	}
 	return d
 }
 
-// language returns the model's lexicon. A document that a caller made or decoded gets the shipped one for its
-// Language, or else one without pronouns.
-func (d *Document) language() *lexicon.Lexicon {
-	code := cmp.Or(d.Language, lexicon.English().Code())
-	if code == d.lexicon.Code() {
-		return d.lexicon
+// language returns the model's. A document that a caller made or decoded gets the shipped one for its Language, or
+// else one without pronouns.
+func (d *Document) language() language.Language {
+	code := cmp.Or(d.Language, lexicon.DefaultCode)
+	if d.modelLanguage != nil && d.modelLanguage.Lexicon().Code() == code {
+		return d.modelLanguage
 	}
 	l, err := lexicon.Load(code, "")
 	if err != nil {
 		l, _ = lexicon.New(lexicon.File{Rules: lexicon.Rules{Code: lexicon.Undetermined}}) // That file is valid.
 	}
-	return l
+	return language.Of(l)
 }

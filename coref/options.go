@@ -11,6 +11,7 @@ type options struct {
 	precision  Precision
 	window     int
 	singletons bool
+	known      []KnownEntity
 	download   func(file string, done, total int64)
 	logger     *slog.Logger
 }
@@ -44,10 +45,14 @@ func WithWindow(subwords int) Option { return func(o *options) { o.window = subw
 // that marks them; with any other it has no effect, and a warning says so.
 func WithSingletons() Option { return func(o *options) { o.singletons = true } }
 
+// WithKnown lists entities that may occur in any text, besides those of an [Input] or of [CorpusOptions]. The list is
+// prepared once, by [Load], and its length then costs a text nothing.
+func WithKnown(entities []KnownEntity) Option { return func(o *options) { o.known = entities } }
+
 // WithDownloadProgress reports the bytes fetched of each file that [Load] gets from the hub.
 func WithDownloadProgress(report func(file string, done, total int64)) Option {
 	return func(o *options) { o.download = report }
 }
 
-// WithLogger receives warnings. By default they are dropped.
+// WithLogger receives warnings, and at level Info what the large model's first use will download. By default they are dropped.
 func WithLogger(logger *slog.Logger) Option { return func(o *options) { o.logger = logger } }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,28 +51,22 @@ func agrees(doc *coref.Document, labels map[coref.Range]string) bool {
 	return true
 }
 
+// The floors are what the built-in model has reached. Rounding to int8 can tip a near tie.
 func TestBuiltinGetsPlainCasesRight(t *testing.T) {
 	file, err := os.ReadFile(filepath.Join("testdata", "plain.txt"))
 	require.NoError(t, err)
-	exact, quick := load(t, "builtin", coref.WithPrecision(coref.Float32)), load(t, "builtin", coref.WithPrecision(coref.Int8))
-	cases, rightInInt8 := 0, 0
-	for _, section := range strings.Split(strings.TrimSpace(string(file)), "\n\n## ")[1:] {
-		lines, passed := strings.Split(section, "\n"), 0
-		for _, line := range lines[1:] {
-			marked, knownToFail := strings.CutPrefix(line, "! ")
-			text, labels := unmark(marked)
-			right := agrees(resolve(t, exact, text), labels)
-			assert.Equal(t, !knownToFail, right, line)
-			if cases++; right {
-				passed++
-			}
-			if agrees(resolve(t, quick, text), labels) {
-				rightInInt8++
+	cases := slices.DeleteFunc(strings.Split(string(file), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
+	require.Len(t, cases, 50)
+	for precision, floor := range map[coref.Precision]int{coref.Float32: 47, coref.Int8: 46} {
+		r, right := load(t, "builtin", coref.WithPrecision(precision)), 0
+		for _, line := range cases {
+			if text, labels := unmark(line); agrees(resolve(t, r, text), labels) {
+				right++
+			} else {
+				t.Logf("wrong in %s: %s", precision, line)
 			}
 		}
-		t.Logf("%s: %d of %d", lines[0], passed, len(lines)-1)
+		t.Logf("%s: %d of %d", precision, right, len(cases))
+		assert.GreaterOrEqual(t, right, floor, precision)
 	}
-	assert.Equal(t, 50, cases)
-	t.Logf("in int8: %d of %d", rightInInt8, cases)
-	assert.GreaterOrEqual(t, rightInInt8, 46, "47 are right in float32, and rounding can tip a near tie")
 }

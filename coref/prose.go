@@ -2,7 +2,9 @@ package coref
 
 import (
 	"slices"
+	"strings"
 
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/markup"
 	"lingmess/internal/text/words"
 )
@@ -16,6 +18,7 @@ const (
 	Markdown  Markup = markup.Markdown
 	HTML      Markup = markup.HTML
 	Chat      Markup = markup.Chat // lines of "Name: words", with or without times
+	Mail      Markup = markup.Mail // headers, a body and what it quotes; [lingmess/coref/corpus.Read] decodes one that is MIME-encoded
 )
 
 // ErrTooComplex is the error for Markdown that passes a limit, such as 200 levels of nesting.
@@ -35,12 +38,12 @@ type view struct {
 // sourceRange maps a range of the prose to the user's text.
 func (v view) sourceRange(r Range) Range {
 	start, end := v.prose.ToSource(r.Start, r.End)
-	return Range{start, end}
+	return Range{Start: start, End: end}
 }
 
 func (v view) proseRange(r Range) Range {
 	start, end := v.prose.FromSource(r.Start, r.End)
-	return Range{start, end}
+	return Range{Start: start, End: end}
 }
 
 func (v view) canMention(r Range) bool { return v.prose.CanMention(r.Start, r.End) }
@@ -82,6 +85,7 @@ func (d *Document) inProse() view {
 		prose = markup.Nothing(d.Text)
 	}
 	v := view{Document: d, prose: prose, source: d.Text, markup: d.Markup}
+	prose.Keep(func() []Range { return v.doubtfulPersons() })
 	if prose.IsSource() {
 		return v
 	}
@@ -90,7 +94,7 @@ func (d *Document) inProse() view {
 	end := 0
 	for i, word := range d.Words {
 		if v.Words[i] = v.proseRange(word); v.Words[i].Start < end || v.Words[i].End == 0 {
-			v.Words[i] = Range{end, end}
+			v.Words[i] = Range{Start: end, End: end}
 		}
 		end = v.Words[i].End
 	}
@@ -101,6 +105,40 @@ func (d *Document) inProse() view {
 		return v.proseRange(r)
 	})
 	return v
+}
+
+// doubtfulPersons finds the mentions that depend on who speaks or is spoken to, where the text leaves that open.
+// The model would take one person's "I" for another's there.
+func (v view) doubtfulPersons() (places []Range) {
+	pronouns := v.language().Lexicon()
+	personOf := func(word string) lexicon.Person {
+		pronoun, _ := pronouns.Pronoun(word)
+		return pronoun.Person
+	}
+	var narrated []Range // The caller has said whose these are.
+	for _, entity := range v.Entities {
+		for _, m := range entity.Mentions {
+			if person := personOf(m.Text); v.isNarrator(entity) && (person == lexicon.FirstSingular || person == lexicon.FirstPlural) {
+				narrated = append(narrated, m.Range())
+			}
+		}
+	}
+	for _, entity := range v.Entities {
+		owner, _, _ := strings.Cut(entity.Name, " ") // "my router"
+		for _, m := range entity.Mentions {
+			if m.Start < 0 || m.Start >= m.End || m.End > len(v.Text) || overlaps(narrated, m.Range()) {
+				continue
+			}
+			person := max(personOf(v.Text[m.Start:m.End]), personOf(owner))
+			if person != lexicon.Third && v.prose.SpeakerAt(m.Start) == "" || person == lexicon.Second && v.prose.HasStrangers {
+				places = append(places, m.Range())
+			}
+		}
+	}
+	if places == nil || v.prose.Turns == nil && (v.Speakers != nil || v.prose.HasOneVoice()) {
+		return nil
+	}
+	return places
 }
 
 // moveEntities replaces the entities by copies whose ranges are moved into d.Text.
@@ -126,9 +164,5 @@ func (d *Document) tokens() (tokens []string, sentences []int) {
 	if !d.Markup.IsPlain() {
 		d = d.inProse().Document
 	}
-	places := make([]words.Word, len(d.Words))
-	for i, word := range d.Words {
-		places[i] = words.Word(word)
-	}
-	return words.Texts(d.Text, places), words.SentencesIn(d.language(), d.Text, places)
+	return words.Texts(d.Text, d.Words), words.SentencesIn(d.language().Lexicon(), d.Text, d.Words)
 }

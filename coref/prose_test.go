@@ -1,6 +1,7 @@
 package coref_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -101,6 +102,48 @@ func TestRewriteKeepsMarkup(t *testing.T) {
 		doc := coref.Document{Text: c.text, Markup: c.kind, Entities: []coref.Entity{entity}}
 		assert.Equal(t, c.want, doc.Rewrite(coref.RewriteOptions{}).Text)
 	}
+}
+
+// linked makes a document in which the words marked with "§" are sure mentions of one entity.
+func linked(kind coref.Markup, name, marked string) *coref.Document {
+	doc := &coref.Document{Text: strings.ReplaceAll(marked, "§", ""), Markup: kind, Entities: []coref.Entity{{Name: name}}}
+	parts := strings.Split(marked, "§")
+	at := len(parts[0])
+	for _, part := range parts[1:] {
+		doc.Entities[0].Mentions = append(doc.Entities[0].Mentions, coref.Mention{Start: at, End: at + strings.IndexAny(part, " .`")})
+		at += len(part)
+	}
+	return doc
+}
+
+func TestAPronounStaysWhereItsPersonIsInDoubt(t *testing.T) {
+	for _, c := range []struct {
+		kind       coref.Markup
+		text, want string
+	}{
+		{coref.PlainText, "§Ivo here. §I left.", "Ivo here. Ivo left."},
+		{coref.PlainText, "§Ivo ► §I left.\nAna ► §I stayed.", ""},
+		{coref.Markdown, "§Ivo wrote:\n> §I left.\n\n§I stayed.", ""},
+		{coref.Mail, "§Ivo wrote:\n> §I left.\n\n§I stayed.", "Ivo wrote:\n> Ivo left.\n\nI stayed."},
+		{coref.Chat, "Ivo: §I left.\nraj: §I stayed.\nAna: Good.", "Ivo: Ivo left.\nraj: I stayed.\nAna: Good."},
+		{coref.Chat, "Ivo: §I left.\nAna: We saw §you.", "Ivo: Ivo left.\nAna: We saw Ivo."},
+		{coref.Chat, "Ivo: §I left.\nraj: Hi.\nAna: We saw §you.", "Ivo: Ivo left.\nraj: Hi.\nAna: We saw you."},
+	} {
+		doc := linked(c.kind, "Ivo", c.text)
+		assert.Equal(t, cmp.Or(c.want, doc.Text), doc.Rewrite(coref.RewriteOptions{FirstAndSecondPerson: true}).Text)
+	}
+}
+
+func TestCodeStaysInPlainText(t *testing.T) {
+	doc := linked(coref.PlainText, "Ada", "§Ada ran `§she`. §She left.")
+	assert.Equal(t, "Ada ran `she`. Ada left.", doc.Rewrite(coref.RewriteOptions{}).Text)
+	assert.Equal(t, "Ada ran `she`. She [Ada] left.", doc.Rewrite(coref.RewriteOptions{Style: coref.Annotate}).Text)
+}
+
+func TestAWordThatALineEndSplitsIsOneWord(t *testing.T) {
+	doc := &corpus.Document{Text: "Bad weat-\nher."}
+	require.NoError(t, coref.SplitWords(t.Context(), doc))
+	assert.Equal(t, []string{"Bad", "weat-\nher", "."}, doc.Tokens)
 }
 
 func TestAChatIsAConversation(t *testing.T) {

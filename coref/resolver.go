@@ -1,15 +1,17 @@
 package coref
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 
+	"lingmess/internal/batch"
+	"lingmess/internal/model/scoring"
 	"lingmess/internal/setting"
 	"lingmess/internal/store"
-	"lingmess/internal/tensor"
-	"lingmess/parallel"
+	"lingmess/internal/text/language"
 )
 
 // ErrClosed is the error of a call on a closed [Resolver].
@@ -26,7 +28,8 @@ type Resolver struct {
 	folder     *store.Folder
 	window     int
 	singletons bool
-	pool       *pool
+	catalogs   *catalogs
+	pool       *batch.Pool[scoring.Request, scoring.Result]
 	logger     *slog.Logger
 }
 
@@ -35,8 +38,8 @@ func Builtin(opts ...Option) (*Resolver, error) {
 	return Load(context.Background(), store.Builtin, opts...)
 }
 
-// Load opens a model folder, a model on the Hugging Face hub by its "owner/name", or "builtin".
-// It reads the folders that this module's trainer saves, and fastcoref's.
+// Load opens a model folder, a model on the Hugging Face hub by its "owner/name", "builtin", or "large" in a
+// program that imports lingmess/coref/large. It reads the folders that this module's trainer saves, and fastcoref's.
 func Load(ctx context.Context, name string, opts ...Option) (_ *Resolver, err error) {
 	var o options
 	for _, opt := range opts {
@@ -50,17 +53,13 @@ func Load(ctx context.Context, name string, opts ...Option) (_ *Resolver, err er
 	if o.threads, err = setting.Threads("WithThreads", o.threads, o.logger); err != nil {
 		return nil, err
 	}
-	parsed, err := parallel.ParseDevices(o.devices)
+	devices, err := parseDevices(o.devices)
 	if err != nil {
 		return nil, err
 	}
-	devices := make([]tensor.Device, len(parsed))
-	for i, device := range parsed {
-		devices[i] = tensor.DeviceOf(device)
-	}
 
 	r := &Resolver{logger: o.logger}
-	if r.folder, err = store.Open(ctx, name, o.download); err != nil {
+	if r.folder, err = store.Open(ctx, name, store.Watcher{Download: o.download, Logger: o.logger}); err != nil {
 		return nil, err
 	}
 	defer func() { _ = r.folder.Close() }() // It is only read.
@@ -73,39 +72,32 @@ func Load(ctx context.Context, name string, opts ...Option) (_ *Resolver, err er
 	if r.singletons = o.singletons && r.folder.Config.Extensions.Singletons; r.singletons != o.singletons {
 		setting.Warn(o.logger, "model %s was not trained to find singletons, so it returns none", name)
 	}
-	if r.pool, err = newPool(r.folder, devices, o); err != nil {
+	if r.catalogs, err = newCatalogs(language.Of(r.folder.Config.Lexicon()), o.known); err != nil {
+		return nil, err
+	}
+	if r.pool, err = openPool(r.folder, devices, o); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
+// FindsSingletons reports whether the model has learned the entities that [WithSingletons] asks for.
+func (r *Resolver) FindsSingletons() bool { return r.opened() && r.folder.Config.Extensions.Singletons }
+
+// MinConfidence is how sure a name must be for this model's results to be rewritten with it, where the caller does not say.
+func (r *Resolver) MinConfidence() float64 {
+	if !r.opened() {
+		return DefaultMinConfidence
+	}
+	return cmp.Or(r.folder.Config.Extensions.MinConfidence, DefaultMinConfidence)
+}
+
 // Close frees the model. Calls that are under way end first, some with [ErrClosed]. Closing again does nothing.
 func (r *Resolver) Close() error {
 	if r.opened() {
-		r.pool.close()
+		r.pool.Close()
 	}
 	return nil
 }
 
-// Resolve finds the entities of a text. Short texts of calls that overlap in time share a pass of the model, which can
-// change the last digits of a score. A call never waits for others to arrive.
-func (r *Resolver) Resolve(ctx context.Context, text string) (*Document, error) {
-	return r.ResolveInput(ctx, Input{Text: text})
-}
-
-// ResolveInput is Resolve for a text whose words or speakers are known.
-func (r *Resolver) ResolveInput(ctx context.Context, input Input) (*Document, error) {
-	j := r.start(ctx, input)
-	r.read(ctx, j)
-	return r.finish(j)
-}
-
 func (r *Resolver) opened() bool { return r != nil && r.pool != nil }
-
-// usable fails for a resolver that is closed or was never opened, even where the work needs no model.
-func (r *Resolver) usable() error {
-	if !r.opened() {
-		return errNotOpened
-	}
-	return r.pool.usable()
-}

@@ -5,15 +5,17 @@ import (
 	"slices"
 	"sort"
 
+	"lingmess/internal/setting"
+	"lingmess/internal/text/markup"
 	"lingmess/internal/text/rewrite"
 )
 
 // The thresholds that RewriteOptions.MinConfidence has names for.
 const (
-	// DefaultMinConfidence is what a MinConfidence of 0 stands for. docs/rewriting.md says how it was chosen.
+	// DefaultMinConfidence is the threshold of a model that was saved with none of its own.
 	DefaultMinConfidence = 0.5
 	// AnyConfidence replaces all that is grammatical, however doubtful.
-	AnyConfidence = -1
+	AnyConfidence = setting.AnyConfidence
 )
 
 // A RewriteStyle is a way of giving a mention its name.
@@ -28,15 +30,18 @@ const (
 // RewriteOptions choose the mentions to replace. The zero value replaces the third-person pronouns whose name is likely right.
 type RewriteOptions struct {
 	FirstAndSecondPerson bool // also "I", "we" and "you"
-	AllMentions          bool // also "this", "that" and noun phrases
-	// MinConfidence leaves the mentions whose name is less sure. 0 means [DefaultMinConfidence]; for no threshold, use
+	// AllMentions also gives descriptions and short names their entity's full proper name: "the airline" becomes
+	// "Norvik Air", and "Smith" "Jane Smith". Definitions and citations stay.
+	AllMentions bool
+	// MinConfidence leaves the mentions whose name is less sure. 0 means [Resolver.MinConfidence]; for no threshold, use
 	// [AnyConfidence].
 	MinConfidence float64
 	Style         RewriteStyle // "" means [Replace]. A language other than English has only [Annotate].
 	AnyLanguage   bool         // rewrite a document that has a ForeignLanguage too
 }
 
-// A Replacement puts Text in the place of the bytes from Start to End of the original text.
+// A Replacement puts Text in the place of the bytes from Start to End of the original text. They start with a mention, or
+// are a further verb that follows its new subject, as "dance" does in "I sing and dance".
 type Replacement struct {
 	Start, End int
 	Text       string  // in the style [Annotate], those bytes and then the name
@@ -56,7 +61,7 @@ type Rewritten struct {
 
 // Rewrite replaces each pronoun by its entity's name, with the grammar mended: "his" becomes "Omar's", and
 // "It's broken" becomes "The lamp is broken". A pronoun stays where the name is in doubt or would not fit, and so does
-// every byte outside a replacement.
+// every byte outside a replacement. Of a document that has a LastTurn, the result is that turn alone.
 //
 // A document whose Language is not English is always annotated, as [Language.CanReplace] tells beforehand.
 //
@@ -67,25 +72,38 @@ func (d *Document) Rewrite(options RewriteOptions) *Rewritten {
 	if d.ForeignLanguage == "" || options.AnyLanguage {
 		whole.edits = d.inProse().plan(options)
 	}
+	if d.LastTurn != nil {
+		return whole.Chunk(d.LastTurn.Start, d.LastTurn.End)
+	}
 	return whole.Chunk(0, len(d.Text))
 }
 
 // plan returns edits of the user's text.
-func (v view) plan(options RewriteOptions) (edits []rewrite.Edit) {
-	namer, entities := rewrite.NewNamer(v.language(), v.Text), make([]rewrite.Entity, len(v.Entities))
+func (v view) plan(options RewriteOptions) []rewrite.Edit {
+	namer := v.language().Namer(v.Text)
+	entities := v.toName(namer)
 	for i, entity := range v.Entities {
-		entities[i] = rewrite.Entity{Mentions: v.places(entity)}
-		if v.hasGivenName(namer, entity, entities[i].Mentions) {
-			entities[i].Name = entity.Name
-		}
+		entities[i].Narrator = v.isNarrator(entity)
 	}
 	opts := rewrite.Options{
 		FirstAndSecondPerson: options.FirstAndSecondPerson, AllMentions: options.AllMentions,
-		MinConfidence: cmp.Or(options.MinConfidence, DefaultMinConfidence), Annotate: options.Style == Annotate,
+		MinConfidence: cmp.Or(options.MinConfidence, v.minConfidence, DefaultMinConfidence), Annotate: options.Style == Annotate,
 	}
-	for _, edit := range namer.Plan(entities, opts) {
-		if inSource, ok := v.prose.Replace(edit.Start, edit.End, edit.Text); ok {
-			edit.Start, edit.End, edit.Text = inSource.Start, inSource.End, inSource.Text
+	return v.editsInSource(namer.Plan(entities, opts))
+}
+
+// editsInSource leaves out the edits that the user's text cannot take. A subject and its further verbs change together, or not at all.
+func (v view) editsInSource(planned []rewrite.Edit) (edits []rewrite.Edit) {
+	moved, refused := make([]markup.Edit, len(planned)), map[int]bool{}
+	for i, edit := range planned {
+		var ok bool
+		if moved[i], ok = v.prose.Replace(edit.Start, edit.End, edit.Text); !ok {
+			refused[edit.Start-edit.AfterSubject] = true
+		}
+	}
+	for i, edit := range planned {
+		if !refused[edit.Start-edit.AfterSubject] {
+			edit.Start, edit.End, edit.Text = moved[i].Start, moved[i].End, moved[i].Text
 			edits = append(edits, edit)
 		}
 	}
@@ -125,7 +143,7 @@ func (r *Rewritten) Chunk(start, end int) *Rewritten {
 	result := rewrite.Apply(r.original, r.edits, start, end)
 	chunk := &Rewritten{Text: result.Text, original: r.original, edits: r.edits, result: result}
 	for _, edit := range result.Edits {
-		chunk.Replacements = append(chunk.Replacements, Replacement(edit))
+		chunk.Replacements = append(chunk.Replacements, Replacement{edit.Start, edit.End, edit.Text, edit.Entity, edit.Confidence})
 	}
 	return chunk
 }

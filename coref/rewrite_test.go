@@ -65,7 +65,7 @@ func TestReplacements(t *testing.T) {
 	var out bytes.Buffer
 	w := coref.NewWriter(&out, corpus.JSONL)
 	w.Rewrite = &coref.RewriteOptions{}
-	doc.Words = []coref.Range{{0, 4}}
+	doc.Words = []coref.Range{{Start: 0, End: 4}}
 	require.NoError(t, w.Write(coref.Result{Document: doc}))
 	var line map[string]json.RawMessage
 	require.NoError(t, json.Unmarshal(out.Bytes(), &line))
@@ -128,7 +128,7 @@ func TestAKnownNameMayCrossAWindowsEnd(t *testing.T) {
 func TestGivenMentionsAreTheOnlyOnes(t *testing.T) {
 	const text = "Maria opened the door. She closed it, and she left."
 	r := load(t, "builtin", coref.WithSingletons())
-	doc, err := r.ResolveInput(t.Context(), coref.Input{Text: text, Mentions: []coref.Range{{23, 26}, {1, 5}, {13, 21}, {23, 26}}})
+	doc, err := r.ResolveInput(t.Context(), coref.Input{Text: text, Mentions: []coref.Range{{Start: 23, End: 26}, {Start: 1, End: 5}, {Start: 13, End: 21}, {Start: 23, End: 26}}})
 	require.NoError(t, err)
 	assert.Equal(t, [][]corpus.Span{{{0, 0}, {5, 5}}, {{2, 3}}}, doc.Clusters())
 
@@ -161,4 +161,32 @@ func TestASpeakerIsNotTheirOwnThirdPerson(t *testing.T) {
 		doc.Entities = []coref.Entity{{Name: "Ana", Mentions: []coref.Mention{{Start: 0, End: 1}, {Start: 8, End: 11}}}}
 		assert.Equal(t, want, doc.Rewrite(coref.RewriteOptions{}).Text)
 	}
+}
+
+func TestNoEntityJoinsWhatTheWordsKeepApart(t *testing.T) {
+	r := load(t, "builtin")
+	doc, err := r.ResolveInput(t.Context(), coref.Conversation(
+		coref.Turn{Speaker: "Raj", Text: "Tom broke the build. I fixed it."}, coref.Turn{Speaker: "Ana", Text: "Does he know?"},
+	))
+	require.NoError(t, err)
+	assert.Contains(t, doc.Rewrite(coref.RewriteOptions{}).Text, "Does Tom know?")
+
+	doc = resolve(t, r, "Rita audits Firm A. Leo Berg audits the bank. He reports in May.")
+	require.NotEmpty(t, doc.Entities)
+	assert.Equal(t, "Leo Berg", doc.Entities[0].Mentions[0].Text)
+}
+
+func TestAModelRewritesAtItsOwnThreshold(t *testing.T) {
+	const text = "Maria opened the door. She was tired."
+	strict := t.TempDir()
+	_, err := coref.Export(t.Context(), "builtin", strict, coref.ExportOptions{Int8: true, MinConfidence: new(1.0)})
+	require.NoError(t, err)
+	r, err := coref.Load(t.Context(), strict)
+	require.NoError(t, err)
+	defer func() { require.NoError(t, r.Close()) }()
+	doc, err := r.Resolve(t.Context(), text)
+	require.NoError(t, err)
+	assert.Equal(t, 1.0, r.MinConfidence())
+	assert.Equal(t, text, doc.Rewrite(coref.RewriteOptions{}).Text)
+	assert.Equal(t, "Maria opened the door. Maria was tired.", doc.Rewrite(coref.RewriteOptions{MinConfidence: 0.5}).Text)
 }

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"sync"
-	"time"
-)
 
-// batchPatience is how long a stream's batch waits for a source that has stalled, such as a pipe.
-const batchPatience = 20 * time.Millisecond
+	"lingmess/internal/batch"
+)
 
 // ResolveAll resolves many texts, faster than one by one. The results are in the order of the texts.
 // Where a text fails, its result is nil and the error names its index; the others are still resolved.
@@ -46,142 +43,32 @@ func (r *Resolver) ResolveAll(ctx context.Context, texts []string) ([]*Document,
 // when inputs next yields. A panic there, or in an input's Progress, is raised again in the caller's loop.
 func (r *Resolver) Stream(ctx context.Context, inputs iter.Seq[Input]) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
-		if inputs == nil {
-			yield(nil, errNilIterator)
+		if err := r.canIterate(inputs == nil); err != nil {
+			yield(nil, err)
 			return
 		}
-		jobs := func(ctx context.Context, send func(*job) bool) {
+		each := func(yield func(Input, error) bool) {
 			for input := range inputs {
-				if !send(r.start(ctx, input)) {
+				if !yield(input, nil) {
 					return
 				}
 			}
 		}
-		for j := range r.stream(ctx, jobs) {
-			if !yield(r.finish(j)) {
+		for resolved, err := range batch.Stream(ctx, r.pool, each, r.resolve) {
+			if !yield(resolved.Document, err) {
 				return
 			}
 		}
 	}
 }
 
-var errNilIterator = errors.New("the iterator is nil")
-
-// stream reads the jobs that source sends, in batches, and yields them in order. If ctx ends, the last has its error.
-func (r *Resolver) stream(ctx context.Context, source func(ctx context.Context, send func(*job) bool)) iter.Seq[*job] {
-	return func(yield func(*job) bool) {
-		if !r.opened() {
-			yield(&job{err: errNotOpened})
-			return
-		}
-		ctx, cancel := context.WithCancel(ctx)
-		var running sync.WaitGroup
-		defer running.Wait()
-		defer cancel()
-
-		jobs := make(chan *job)
-		go func() {
-			defer close(jobs)
-			failed := new(job)
-			failed.guard(func() {
-				source(ctx, func(j *job) bool {
-					j.stream = jobs
-					return send(ctx, jobs, j.withGuardedProgress())
-				})
-			})
-			if failed.panicked != nil {
-				send(ctx, jobs, failed)
-			}
-		}()
-
-		// Each batch has a channel that it comes back on. The queue keeps their order, and bounds their number.
-		queue := make(chan chan []*job, 2*r.pool.width())
-		running.Go(func() {
-			defer close(queue)
-			for batch := range batches(ctx, jobs, r.pool.fullBatch) {
-				done := make(chan []*job, 1)
-				if !send(ctx, queue, done) {
-					return
-				}
-				running.Go(func() {
-					r.read(ctx, batch...)
-					done <- batch
-				})
-			}
-		})
-
-		for done := range queue {
-			for _, j := range <-done {
-				if j.panicked != nil {
-					panic(j.panicked)
-				}
-				if ctx.Err() == nil && !yield(j) {
-					return
-				}
-			}
-		}
-		if err := ctx.Err(); err != nil {
-			yield(&job{err: err})
-		}
+// canIterate fails for a resolver or an iterator that is nil.
+func (r *Resolver) canIterate(iteratorIsNil bool) error {
+	switch {
+	case iteratorIsNil:
+		return errors.New("the iterator is nil")
+	case !r.opened():
+		return errNotOpened
 	}
-}
-
-// guard runs the caller's code on one of stream's goroutines, where a panic would end the whole process.
-func (j *job) guard(callersCode func()) {
-	defer func() {
-		if j.panicked = recover(); j.panicked != nil {
-			j.err = errors.New("a callback panicked")
-		}
-	}()
-	callersCode()
-}
-
-func (j *job) withGuardedProgress() *job {
-	if progress := j.progress; progress != nil {
-		j.progress = func(done, total int) { j.guard(func() { progress(done, total) }) }
-	}
-	return j
-}
-
-// batches groups jobs in order. A batch goes once it is full, or once no job has come for a moment. Left to the
-// scheduler, the groups would follow the timing, and two runs on one file would differ in their last digits.
-func batches(ctx context.Context, jobs <-chan *job, fullSubwords func() int) iter.Seq[[]*job] {
-	return func(yield func([]*job) bool) {
-		var batch []*job
-		subwords := 0
-		for open := true; open; {
-			var stalled <-chan time.Time
-			if len(batch) > 0 {
-				stalled = time.After(batchPatience)
-			}
-			var j *job
-			select {
-			case <-ctx.Done():
-				return
-			case <-stalled:
-			case j, open = <-jobs:
-			}
-			if j != nil {
-				if batch = append(batch, j); j.err == nil {
-					subwords += j.reading.Next()
-				}
-				if subwords < fullSubwords() && len(batch) < batchTexts {
-					continue
-				}
-			}
-			if len(batch) > 0 && !yield(batch) {
-				return
-			}
-			batch, subwords = nil, 0
-		}
-	}
-}
-
-func send[T any](ctx context.Context, to chan<- T, value T) bool {
-	select {
-	case to <- value:
-		return true
-	case <-ctx.Done():
-		return false
-	}
+	return nil
 }

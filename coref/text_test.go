@@ -16,10 +16,10 @@ var awkward = []string{
 	"", " ", "...", "?!", "👩‍👩‍👧", "🙂", "Zoe\u0308", "\u0301", "“quoted”", "Ida’s", "抹茶を飲む。", "\u00a0", "\x00", "\n", "\r\n", "\u200b", "\ufeff",
 	strings.Repeat(" ", 100), "**bold** [link](a.md)", "# ", "<s>", "</s>", "[SEP]", "[CLS]", "\x1b[31m", "\xff\xc3",
 	"\n\n- ", "\n> ", "`it`", "\n```\n", "*", "\\*", "<p>", "<b>", "</b>", "<code>he</code>", "&amp;", "&#x1F642;", " https://a.example/her ",
-	"\nAna: I ", "\n[10:02] Raj: my ",
+	"\nAna: I ", "\n[10:02] Raj: my ", "-\n", "\nIda wrote:\n> ",
 }
 
-var markups = []coref.Markup{coref.PlainText, coref.Markdown, coref.HTML, coref.Chat}
+var markups = []coref.Markup{coref.PlainText, coref.Markdown, coref.HTML, coref.Chat, coref.Mail}
 
 // The golden model links freely on text that it does not know, spans that cut words included.
 func TestOffsetsHoldOnAnyText(t *testing.T) {

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"strings"
 
-	"lingmess/internal/text/lexicon"
+	"lingmess/internal/text/language"
 	"lingmess/internal/text/markup"
 	"lingmess/internal/text/words"
 )
 
 // readProse finds a text's prose, its words and who says them. Inline code or an address is one word.
-func readProse(ctx context.Context, source string, kind Markup, language *lexicon.Lexicon) (view, error) {
+func readProse(ctx context.Context, source string, kind Markup, language language.Language) (view, error) {
 	prose, err := markup.Read(source, kind)
 	if err != nil {
 		return view{}, err
@@ -23,7 +23,7 @@ func readProse(ctx context.Context, source string, kind Markup, language *lexico
 	at := 0
 	for _, code := range prose.Code() {
 		v.splitWords(ctx, at, code.Start)
-		v.Words, at = append(v.Words, Range(code)), code.End
+		v.Words, at = append(v.Words, code), code.End
 	}
 	v.splitWords(ctx, at, len(v.Text))
 
@@ -51,14 +51,14 @@ func (d *Document) splitWords(ctx context.Context, start, stop int) {
 		} else {
 			end = stop
 		}
-		d.addWords(words.SplitIn(d.lexicon, d.Text[start:end]), start)
+		d.addWords(d.modelLanguage.Split(d.Text[start:end]), start)
 		start = end
 	}
 }
 
-func (d *Document) addWords(places []words.Word, offset int) {
+func (d *Document) addWords(places []Range, offset int) {
 	for _, word := range places {
-		d.Words = append(d.Words, Range{offset + word.Start, offset + word.End})
+		d.Words = append(d.Words, Range{Start: offset + word.Start, End: offset + word.End})
 	}
 }
 
@@ -67,7 +67,7 @@ func (v view) modelWords() []string {
 	const longestCode = 32 // characters
 	texts, code := words.Texts(v.Text, v.Words), v.prose.Code()
 	for i, word := range v.Words {
-		if len(code) > 0 && word == Range(code[0]) {
+		if len(code) > 0 && word == code[0] {
 			texts[i], code = fmt.Sprintf("%.*s", longestCode, strings.ReplaceAll(texts[i], " ", "_")), code[1:]
 		}
 	}

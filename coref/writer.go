@@ -3,6 +3,7 @@ package coref
 import (
 	"context"
 	"io"
+	"strings"
 
 	"lingmess/coref/corpus"
 )
@@ -22,31 +23,55 @@ func NewWriter(w io.Writer, format corpus.Format, opts ...corpus.Option) *Writer
 }
 
 // Write writes one result, which it does not change. The source's key, other fields and other columns are kept.
+// A field whose name the result needs comes back with "input_" before it, unless an earlier result put it there.
 // The Source may be nil, as for a document from [Resolver.Resolve], and the key is then "text".
 func (w *Writer) Write(result Result) error {
 	if result.Document == nil {
 		return errNilDocument
 	}
-	doc := result.labelled()
-	if w.format == corpus.JSONL {
-		if err := w.addJSONFields(doc, result); err != nil {
-			return placed(doc, err)
-		}
+	source := result.source()
+	doc := source.WithClusters(result.Clusters())
+	if doc.Tokens == nil {
+		result.giveWords(doc)
 	}
-	return w.out.Write(doc)
+	if w.format != corpus.JSONL {
+		return w.out.Write(doc)
+	}
+	fields, err := w.jsonFields(result)
+	if err != nil {
+		return placed(doc, err)
+	}
+	doc.Text = result.Text
+	return w.out.WriteResult(source, doc, fields)
 }
 
-// labelled copies the source, and gives it the result's words and clusters.
-func (r Result) labelled() *corpus.Document {
-	doc := corpus.Document{Key: "text", Text: r.Text}
-	if r.Source != nil {
-		doc = *r.Source
+func (r Result) source() *corpus.Document {
+	if r.Source == nil {
+		return &corpus.Document{Key: "text", Text: r.Text}
 	}
-	if doc.Tokens == nil {
-		r.giveWords(&doc)
+	return r.Source
+}
+
+// RewriteFile returns the rewritten text, with a line break at its end, as its source's file would hold it: in that
+// file's encoding, and with its bytes outside the replacements. The text of any other source is UTF-8.
+func (r Result) RewriteFile(options RewriteOptions) ([]byte, error) {
+	if r.Document == nil {
+		return nil, errNilDocument
 	}
-	doc.Clusters = r.Clusters()
-	return &doc
+	rewritten := r.Rewrite(options)
+	if r.LastTurn != nil { // It is no longer the file.
+		return []byte(strings.TrimSuffix(rewritten.Text, "\n") + "\n"), nil
+	}
+	var edits []corpus.Edit
+	for _, replacement := range rewritten.Replacements {
+		edits = append(edits, corpus.Edit{Start: replacement.Start, End: replacement.End, Text: replacement.Text})
+	}
+	if !strings.HasSuffix(rewritten.Text, "\n") {
+		edits = append(edits, corpus.Edit{Start: len(r.Text), End: len(r.Text), Text: "\n"})
+	}
+	source := *r.source()
+	source.Text = r.Text
+	return source.Edited(edits)
 }
 
 // SplitWords gives a document that has only a text the words and sentences that a resolver would find in it.

@@ -125,21 +125,24 @@ func TestPruneKeepsTheBestInOrder(t *testing.T) {
 		band := s.Lend(tensor.Of(s, tensor.CPU, []float32{1, 7, 9, 2, 8, float32(math.Inf(-1))}, 3, 2))
 		spans, err := experts.Prune(band, 3)
 		require.NoError(t, err)
-		assert.Equal(t, []experts.Span{{0, 1}, {1, 1}, {2, 2}}, spans)
+		assert.Equal(t, []experts.Span{{First: 0, Last: 1}, {First: 1, Last: 1}, {First: 2, Last: 2}}, spans)
 		assert.Equal(t, []float32{7, 9, 8}, tensor.Values[float32](s, s.Adopt(experts.Select(band, spans))))
 	}))
 }
 
 func TestPruneEachKeepsEachDocumentsOwnBest(t *testing.T) {
-	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+	check := func(s *tensor.Scope) {
 		band := func(scores ...float32) *ts.Tensor { return s.Lend(tensor.Of(s, tensor.CPU, scores, len(scores)/2, 2)) }
 		bands := []*ts.Tensor{band(1, 7, 9, 2), band(5, 5), band(3, 1, 0, 2, 4, 0)}
 		spans, err := experts.PruneEach(bands, []int{2, 0, 3})
 		require.NoError(t, err)
-		assert.Equal(t, [][]experts.Span{{{0, 1}, {1, 1}}, nil, {{0, 0}, {1, 2}, {2, 2}}}, spans)
+		assert.Equal(t, [][]experts.Span{{{First: 0, Last: 1}, {First: 1, Last: 1}}, nil, {{First: 0, Last: 0}, {First: 1, Last: 2}, {First: 2, Last: 2}}}, spans)
 		_, err = experts.PruneEach(bands, []int{2})
 		assert.ErrorContains(t, err, "3 bands")
-	}))
+	}
+	require.NoError(t, tensor.Run(check))
+	defer tensor.WithoutKernels()()
+	require.NoError(t, tensor.Run(check))
 }
 
 // Types are drawn at random, None included, so every way of routing pairs to experts is taken.
@@ -190,6 +193,19 @@ func TestPairsFollowTheFormula(t *testing.T) {
 	}
 }
 
+func TestSumFollowsTheFormula(t *testing.T) {
+	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+		of := func(values []float32, shape ...int) *ts.Tensor {
+			return s.Lend(tensor.Of(s, tensor.CPU, values, shape...))
+		}
+		mentions, shared, expert := of([]float32{1, 2}, 2), of([]float32{10, 20, 30, 40}, 2, 2), of([]float32{100, 200, 300, 400}, 2, 2)
+		assert.Equal(t, []float32{112, 223, 333, 444}, tensor.Values[float32](s, s.Adopt(experts.Sum(mentions, shared, expert))))
+		assert.Equal(t, []float32{12, 23, 33, 44}, tensor.Values[float32](s, s.Adopt(experts.Sum(mentions, shared, nil))))
+		_, err := experts.Sum(mentions, shared, mentions)
+		assert.ErrorContains(t, err, "mentions has the shape [2] and expert [2]")
+	}))
+}
+
 func TestBadArgumentsAreErrors(t *testing.T) {
 	scorer, w := randomScorer(t, rand.New(rand.NewPCG(3, 3)), true)
 	before := tensor.Live()
@@ -201,7 +217,7 @@ func TestBadArgumentsAreErrors(t *testing.T) {
 		assert.ErrorContains(t, err, "[3 7]")
 		_, err = scorer.Mentions(zeros(3, hidden), experts.Dropout{Rate: 1})
 		assert.ErrorContains(t, err, "dropout")
-		one := experts.Candidates{Spans: []experts.Span{{2, 3}}, Mentions: zeros(1), Types: []categorize.Type{categorize.None}}
+		one := experts.Candidates{Spans: []experts.Span{{First: 2, Last: 3}}, Mentions: zeros(1), Types: []categorize.Type{categorize.None}}
 		_, err = scorer.Pairs(zeros(3, hidden), one, experts.Dropout{})
 		assert.ErrorContains(t, err, "span 0")
 		one.Types = nil

@@ -9,6 +9,35 @@ import (
 // Kept spans overlap, so they have about half as many distinct starts, and ends, as there are spans. Each of those is
 // multiplied once, and a span then sums the results of its two.
 
+// fastAntecedentScore is [antecedentScore] for the spans qs against the spans cs, as [qs, cs].
+func fastAntecedentScore(s *tensor.Scope, a bilinear, qs, cs selection) tensor.Tensor {
+	return s.Within(func(s *tensor.Scope) tensor.Tensor {
+		c, b := spanVectors{a.starts, a.ends, cs.rows}, a.biases
+		return s.Add(a.products(s, qs, cs), c.times(s, s.Add(b[s2s], b[e2s]), s.Add(b[s2e], b[e2e])))
+	})
+}
+
+// products is bilinearForms for qs and cs. The products with W are most of the work, so they go to the shorter side.
+func (b bilinear) products(s *tensor.Scope, qs, cs selection) tensor.Tensor {
+	w := b.weights
+	if qs.len() <= cs.len() {
+		return bilinearForms(s, b.vectorsOf(s, qs), b.vectorsOf(s, cs), w)
+	}
+	mirrored := [numForms]tensor.Tensor{
+		s2s: s.Transpose(w[s2s]), s2e: s.Transpose(w[e2s]), e2s: s.Transpose(w[s2e]), e2e: s.Transpose(w[e2e]),
+	}
+	return s.Transpose(bilinearForms(s, b.vectorsOf(s, cs), b.vectorsOf(s, qs), mirrored))
+}
+
+// bilinearForms returns, as [qs, cs],
+//
+//	(s_q W_s2s + e_q W_e2s)·s_c + (s_q W_s2e + e_q W_e2e)·e_c
+func bilinearForms(s *tensor.Scope, q, c spanVectors, w [numForms]tensor.Tensor) tensor.Tensor {
+	toStart := q.times(s, w[s2s], w[e2s]) // [qs, ffnn]
+	toEnd := q.times(s, w[s2e], w[e2e])   // [qs, ffnn]
+	return s.Transpose(c.times(s, s.Transpose(toStart), s.Transpose(toEnd)))
+}
+
 // endpoints are the distinct starts and ends of some spans, and those spans renumbered to index them.
 type endpoints struct {
 	starts, ends []int
@@ -78,16 +107,4 @@ func (v spanVectors) times(s *tensor.Scope, a, b tensor.Tensor) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
 		return s.AddRows(s.MatMul(v.starts, a), v.rows.starts, s.MatMul(v.ends, b), v.rows.ends)
 	})
-}
-
-// products is bilinearForms for qs and cs. The products with W are most of the work, so they go to the shorter side.
-func (b bilinear) products(s *tensor.Scope, qs, cs selection) tensor.Tensor {
-	w := b.weights
-	if qs.len() <= cs.len() {
-		return bilinearForms(s, b.vectorsOf(s, qs), b.vectorsOf(s, cs), w)
-	}
-	mirrored := [numForms]tensor.Tensor{
-		s2s: s.Transpose(w[s2s]), s2e: s.Transpose(w[e2s]), e2s: s.Transpose(w[s2e]), e2e: s.Transpose(w[e2e]),
-	}
-	return s.Transpose(bilinearForms(s, b.vectorsOf(s, cs), b.vectorsOf(s, qs), mirrored))
 }

@@ -5,9 +5,8 @@ import (
 	"lingmess/internal/tensor"
 )
 
-// scoreByType returns f_a^T(c,q)(c,q) as [spans, spans], with 0 for a pair that has no type. The plain way is for each
-// expert to score all pairs, and to keep those of its type. Here each scores little more than those.
-func scoreByType(s *tensor.Scope, experts []bilinear, spans []Span, types []categorize.Type) tensor.Tensor {
+// fastExpertScore is [expertScore], in which each expert scores little more than the pairs of its own type.
+func fastExpertScore(s *tensor.Scope, experts []bilinear, spans []Span, types []categorize.Type) tensor.Tensor {
 	k, like := len(spans), experts[0].starts
 	blocks, places := route(types, k)
 	var lists [][]Span
@@ -17,7 +16,7 @@ func scoreByType(s *tensor.Scope, experts []bilinear, spans []Span, types []cate
 	sides := selectionsOf(s, like.Device(), lists...)
 	scores := []tensor.Tensor{s.Full(like.Device(), like.DType(), 0, 1)} // Place 0 is for pairs with no type.
 	for i, b := range blocks {
-		scores = append(scores, s.Reshape(experts[b.expert].score(s, sides[2*i], sides[2*i+1]), -1))
+		scores = append(scores, s.Reshape(fastAntecedentScore(s, experts[b.expert], sides[2*i], sides[2*i+1]), -1))
 	}
 	return s.Reshape(s.IndexSelect(s.Cat(0, scores...), tensor.Of(s, like.Device(), places)), k, k)
 }

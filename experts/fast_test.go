@@ -1,6 +1,7 @@
 package experts
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -14,51 +15,37 @@ import (
 	"lingmess/internal/tensor"
 )
 
-// plainPairs is pairScorer.score with nothing that makes it fast: every scorer scores all pairs of all spans.
-func plainPairs(s *tensor.Scope, m pairScorer, x tensor.Tensor, c Candidates) (shared, expert tensor.Tensor) {
-	k := len(c.Spans)
-	firsts, lasts := bounds(c.Spans)
-	starts, ends := s.MLP(m.startMLP, s.Rows(x, firsts), tensor.Dropout{}), s.MLP(m.endMLP, s.Rows(x, lasts), tensor.Dropout{})
-	score := func(b bilinear) tensor.Tensor {
-		sum := s.Full(tensor.CPU, tensor.Float32, 0, k, k)
-		for form, sides := range [numForms][2]tensor.Tensor{
-			s2s: {b.starts, b.starts}, s2e: {b.starts, b.ends}, e2s: {b.ends, b.starts}, e2e: {b.ends, b.ends},
-		} {
-			sum = s.Add(sum, s.MatMul(s.Add(s.MatMul(sides[0], b.weights[form]), b.biases[form]), s.Transpose(sides[1])))
-		}
-		return sum
-	}
-	sharedScorer, experts := m.scorers(s, starts, ends)
-	expert = s.Full(tensor.CPU, tensor.Float32, 0, k, k)
-	for t, scorer := range experts {
-		expert = s.Add(expert, s.Where(s.Is(tensor.Of(s, tensor.CPU, c.Types, k, k), float64(t)), score(scorer), 0))
-	}
-	return score(sharedScorer), expert
-}
+const tokens, maxSpanLength = 40, 4
 
-func TestFastPairsHaveThePlainValuesAndGradients(t *testing.T) {
-	const tokens, k = 14, 30
-	random, vars := rand.New(rand.NewPCG(6, 6)), nn.NewVarStore(gotch.CPU)
+// A way computes scores from a scorer and an encoder's output.
+type way func(s *tensor.Scope, m *Scorer, x tensor.Tensor) tensor.Tensor
+
+// assertSameValuesAndGradients fails too if the parameter has no part in the scores.
+func assertSameValuesAndGradients(t *testing.T, parameter string, plain, fast way) {
+	t.Helper()
+	vars := nn.NewVarStore(gotch.CPU)
 	defer vars.Destroy()
-	m, err := New(vars.Root(), Config{Hidden: 6, FFNN: 5, MaxSpanLength: 4, LayerNormEps: 1e-2, Experts: true}, 0)
+	m, err := New(vars.Root(), Config{Hidden: 6, FFNN: 5, MaxSpanLength: maxSpanLength, LayerNormEps: 1e-2, Experts: true}, 0)
 	require.NoError(t, err)
-	var c Candidates
-	for range k {
-		first, commonest := random.IntN(tokens-3), random.IntN(7)
-		c.Spans = append(c.Spans, Span{first, first + random.IntN(4)})
-		for range k {
-			c.Types = append(c.Types, categorize.Type([]int{commonest, random.IntN(7)}[random.IntN(2)]))
-		}
-	}
 
 	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+		normals := func(seed uint64, like tensor.Tensor) tensor.Tensor {
+			random, values := rand.New(rand.NewPCG(seed, 0)), make([]float32, like.Count())
+			for i := range values {
+				values[i] = float32(random.NormFloat64())
+			}
+			return tensor.Of(s, tensor.CPU, values, like.Shape()...)
+		}
+		x := tensor.Params{Scope: s, Path: vars.Root()}.New("x", tensor.Normal{}, tokens, 6)
+		s.RecordGradients(false)
+		for i, v := range tensor.Variables(vars) { // Fresh biases are 0, and would hide a mistake.
+			s.AddInto(v.Tensor, normals(uint64(1+i), v.Tensor))
+		}
 		s.RecordGradients(true)
-		p := tensor.Params{Scope: s, Path: vars.Root()}
-		x := p.New("x", tensor.Normal{Deviation: 10}, tokens, 6)
-		ofShared, ofExpert := p.New("a", tensor.Normal{Deviation: 1}, k, k), p.New("b", tensor.Normal{Deviation: 1}, k, k)
-		results := func(shared, expert tensor.Tensor) map[string][]float32 {
-			all := map[string][]float32{"shared": tensor.Values[float32](s, shared), "expert": tensor.Values[float32](s, expert)}
-			s.Backward(s.Sum(s.Add(s.Mul(shared, ofShared), s.Mul(expert, ofExpert))))
+		results := func(compute way) map[string][]float32 {
+			scores := compute(s, m, x)
+			all := map[string][]float32{"scores": tensor.Values[float32](s, scores)}
+			s.Backward(s.Sum(s.Mul(scores, normals(0, scores))))
 			for _, v := range tensor.Variables(vars) {
 				if gradient := s.Grad(v.Tensor); gradient.Defined() {
 					all[v.Name] = tensor.Values[float32](s, gradient)
@@ -67,11 +54,98 @@ func TestFastPairsHaveThePlainValuesAndGradients(t *testing.T) {
 			}
 			return all
 		}
-		plain, fast := results(plainPairs(s, m.pairs, x, c)), results(m.pairs.score(s, x, c, tensor.Dropout{}))
-		require.Len(t, fast, len(plain))
-		require.Contains(t, plain, "antecedent_e2s_all_weights")
-		for name, want := range plain {
-			assert.InDeltaSlice(t, want, fast[name], 1e-4*float64(slices.Max(want)-slices.Min(want)), name)
+		want, got := results(plain), results(fast)
+		require.Len(t, got, len(want))
+		require.Contains(t, want, parameter)
+		for name, values := range want {
+			largest := math.Max(float64(slices.Max(values)), -float64(slices.Min(values)))
+			assert.InDeltaSlice(t, values, got[name], 1e-4*largest, name)
 		}
 	}))
+}
+
+func TestFastMentionScoreIsTheFormula(t *testing.T) {
+	var inSquare, inBand []int // the places of all legal spans
+	for first := range tokens {
+		for last := first; last < min(tokens, first+maxSpanLength); last++ {
+			inSquare, inBand = append(inSquare, first*tokens+last), append(inBand, first*maxSpanLength+last-first)
+		}
+	}
+	assertSameValuesAndGradients(t, "mention_s2e_classifier.weight",
+		func(s *tensor.Scope, m *Scorer, x tensor.Tensor) tensor.Tensor {
+			starts, ends := m.mentions.vectors(s, x, tensor.Dropout{})
+			return s.Rows(s.Reshape(mentionScore(s, m.mentions, starts, ends), -1), inSquare)
+		},
+		func(s *tensor.Scope, m *Scorer, x tensor.Tensor) tensor.Tensor {
+			starts, ends := m.mentions.vectors(s, x, tensor.Dropout{})
+			return s.Rows(s.Reshape(fastMentionScore(s, m.mentions, starts, ends, maxSpanLength), -1), inBand)
+		})
+}
+
+// The spans share many starts and ends, and about half of a span's pairs are of one type.
+func TestFastAntecedentAndExpertScoresAreTheFormulas(t *testing.T) {
+	const k = 30
+	random := rand.New(rand.NewPCG(6, 6))
+	var c Candidates
+	for range k {
+		first, commonest := random.IntN(11), random.IntN(7)
+		c.Spans = append(c.Spans, Span{First: first, Last: first + random.IntN(maxSpanLength)})
+		for range k {
+			c.Types = append(c.Types, categorize.Type([]int{commonest, random.IntN(7)}[random.IntN(2)]))
+		}
+	}
+	assertSameValuesAndGradients(t, "antecedent_e2s_all_weights",
+		func(s *tensor.Scope, m *Scorer, x tensor.Tensor) tensor.Tensor {
+			firsts, lasts := bounds(c.Spans)
+			starts := s.MLP(m.pairs.startMLP, s.Rows(x, firsts), tensor.Dropout{})
+			ends := s.MLP(m.pairs.endMLP, s.Rows(x, lasts), tensor.Dropout{})
+			shared, experts := m.pairs.scorers(s, starts, ends)
+			return s.Stack(antecedentScore(s, shared), expertScore(s, experts, tensor.Of(s, tensor.CPU, c.Types, k, k)))
+		},
+		func(s *tensor.Scope, m *Scorer, x tensor.Tensor) tensor.Tensor {
+			shared, expert := m.pairs.score(s, x, c, tensor.Dropout{})
+			return s.Stack(shared, expert)
+		})
+}
+
+// The documents fall into two groups, and one has no spans.
+func TestPairsEachIsPairsOfEachDocument(t *testing.T) {
+	counts, random := []int{7, 0, 140, 1, 30}, rand.New(rand.NewPCG(7, 7))
+	documents, all := make([]Candidates, len(counts)), Candidates{}
+	for i, k := range counts {
+		c := &documents[i]
+		for range k {
+			first := random.IntN(tokens - maxSpanLength)
+			c.Spans = append(c.Spans, Span{First: first, Last: first + random.IntN(maxSpanLength)})
+			for range k {
+				c.Types = append(c.Types, categorize.Type(random.IntN(7)))
+			}
+		}
+		all.Spans, all.Types = append(all.Spans, c.Spans...), append(all.Types, c.Types...)
+	}
+	withMentions := func(s *tensor.Scope, m *Scorer, x tensor.Tensor, c Candidates) Candidates {
+		c.Mentions = s.Lend(s.Adopt(Select(s.Lend(s.Adopt(m.Mentions(s.Lend(x), Dropout{}))), c.Spans)))
+		return c
+	}
+	stack := func(s *tensor.Scope, scores *Scores, err error) tensor.Tensor { // as [3, pairs]
+		require.NoError(t, err)
+		x := s.Stack(s.Adopt(scores.Shared, nil), s.Adopt(scores.Expert, nil), s.Clamp(s.Adopt(scores.Total, nil), 1000))
+		return s.Reshape(x, 3, x.Count()/3)
+	}
+	assertSameValuesAndGradients(t, "antecedent_e2s_all_biases",
+		func(s *tensor.Scope, m *Scorer, x tensor.Tensor) tensor.Tensor {
+			var each []tensor.Tensor
+			for _, c := range documents {
+				scores, err := m.Pairs(s.Lend(x), withMentions(s, m, x, c), Dropout{})
+				each = append(each, stack(s, scores, err))
+			}
+			return s.Cat(1, each...)
+		},
+		func(s *tensor.Scope, m *Scorer, x tensor.Tensor) tensor.Tensor {
+			c := withMentions(s, m, x, all)
+			_, err := m.PairsEach(s.Lend(x), c, counts[1:], Dropout{})
+			assert.ErrorContains(t, err, "178 spans cannot fall into documents of [0 140 1 30]")
+			scores, err := m.PairsEach(s.Lend(x), c, counts, Dropout{})
+			return stack(s, scores, err)
+		})
 }

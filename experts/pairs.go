@@ -7,7 +7,6 @@ import (
 	"github.com/sugarme/gotch/ts"
 
 	"lingmess/categorize"
-	"lingmess/internal/pairscore"
 	"lingmess/internal/tensor"
 )
 
@@ -36,25 +35,84 @@ func (m *Scorer) Pairs(hidden *ts.Tensor, candidates Candidates, dropout Dropout
 	err = tensor.Run(func(s *tensor.Scope) {
 		x, mentions := s.Borrow(hidden, "experts: hidden"), s.Borrow(candidates.Mentions, "experts: Mentions")
 		m.check(x, dropout)
-		candidates.check(x.Len(), mentions)
 		k := len(candidates.Spans)
+		candidates.check(x.Len(), mentions, k*k)
 
-		f := pairscore.Scores{Mentions: mentions}
-		f.Shared, f.Expert = m.pairs.score(s, x, candidates, tensor.Dropout(dropout))
-		f.Sum(s)
-		allowed := s.Not(s.Is(tensor.Of(s, x.Device(), candidates.Types, k, k), float64(categorize.None)))
-		total := s.Where(allowed, f.Total, tensor.NegativeInfinity)
-		scores = &Scores{Shared: f.Shared.Export(), Expert: f.Expert.Export(), Total: total.Export()}
+		shared, expert := m.pairs.score(s, x, candidates, tensor.Dropout(dropout))
+		scores = exportScores(s, shared, expert, totalScore(s, mentions, shared, expert), tensor.Of(s, x.Device(), candidates.Types, k, k))
 	})
 	return scores, err
 }
 
-func (c Candidates) check(tokens int, mentions tensor.Tensor) {
+// PairsEach is [Scorer.Pairs] for documents that lie end to end in hidden and in candidates, of which the i-th has
+// counts[i] spans. Types and the scores are vectors, with each document's [spans × spans] in turn.
+//
+// It is for a GPU: it does more arithmetic than Pairs, in a number of operations that does not grow with the documents'.
+func (m *Scorer) PairsEach(hidden *ts.Tensor, candidates Candidates, counts []int, dropout Dropout) (scores *Scores, err error) {
+	defer runtime.KeepAlive(m)
+	err = tensor.Run(func(s *tensor.Scope) {
+		x, mentions := s.Borrow(hidden, "experts: hidden"), s.Borrow(candidates.Mentions, "experts: Mentions")
+		m.check(x, dropout)
+		candidates.check(x.Len(), mentions, countPairs(counts, len(candidates.Spans)))
+
+		kept := endpointsOf(candidates.Spans)
+		sharedScorer, experts := m.pairs.scorersOf(s, x, kept, tensor.Dropout(dropout))
+		spans, pairs := selectionsOf(s, x.Device(), kept.spans)[0].rows, s.Squares(x.Device(), counts)
+		types := tensor.Of(s, x.Device(), candidates.Types)
+		shared, expert := batchAntecedentScore(s, sharedScorer, spans, pairs), tensor.Tensor{}
+		if len(experts) > 0 {
+			expert = batchExpertScore(s, experts, spans, pairs, types)
+		}
+		scores = exportScores(s, shared, expert, batchTotalScore(s, mentions, shared, expert, pairs), types)
+	})
+	return scores, err
+}
+
+// countPairs fails unless the documents' counts add up to spans.
+func countPairs(counts []int, spans int) (pairs int) {
+	sum := 0
+	for _, k := range counts {
+		sum, pairs = sum+k, pairs+k*k
+	}
+	if sum != spans || slices.ContainsFunc(counts, func(k int) bool { return k < 0 }) {
+		tensor.Failf("experts: %d spans cannot fall into documents of %v", spans, counts)
+	}
+	return pairs
+}
+
+// exportScores gives −∞ to the total of each pair that has no type.
+func exportScores(s *tensor.Scope, shared, expert, total, types tensor.Tensor) *Scores {
+	total = s.Where(s.Not(s.Is(types, float64(categorize.None))), total, tensor.NegativeInfinity)
+	return &Scores{Shared: shared.Export(), Expert: expert.Export(), Total: total.Export()}
+}
+
+// Sum returns F of all pairs, candidates or not, for a caller who has changed or detached one of its parts.
+// mentions is [spans], and the others are as in [Scores].
+func Sum(mentions, shared, expert *ts.Tensor) (total *ts.Tensor, err error) {
+	err = tensor.Run(func(s *tensor.Scope) {
+		ofSpans := s.Borrow(mentions, "experts: mentions")
+		borrowPairs := func(scores *ts.Tensor, name string) tensor.Tensor {
+			x, shape := s.Borrow(scores, "experts: "+name), ofSpans.Shape()
+			if len(shape) != 1 || !slices.Equal(x.Shape(), []int{shape[0], shape[0]}) {
+				tensor.Failf("experts: mentions has the shape %v and %s %v, not [spans] and [spans, spans]", shape, name, x.Shape())
+			}
+			return x
+		}
+		var ofExperts tensor.Tensor
+		if expert != nil {
+			ofExperts = borrowPairs(expert, "expert")
+		}
+		total = totalScore(s, ofSpans, borrowPairs(shared, "shared"), ofExperts).Export()
+	})
+	return total, err
+}
+
+func (c Candidates) check(tokens int, mentions tensor.Tensor, pairs int) {
 	k := len(c.Spans)
 	checkSpans(c.Spans, tokens, tokens)
-	if !slices.Equal(mentions.Shape(), []int{k}) || len(c.Types) != k*k {
+	if !slices.Equal(mentions.Shape(), []int{k}) || len(c.Types) != pairs {
 		tensor.Failf("experts: %d spans need %d mention scores and %d types, not %v and %d",
-			k, k, k*k, mentions.Shape(), len(c.Types))
+			k, k, pairs, mentions.Shape(), len(c.Types))
 	}
 	if k > 0 && slices.Max(c.Types) > categorize.None {
 		tensor.Failf("experts: %d is not a pair type", slices.Max(c.Types))
@@ -68,17 +126,21 @@ type pairScorer struct {
 	slices           int
 }
 
-// score returns f_a(c,q) and f_a^T(c,q)(c,q), each [spans, spans]. The second is no tensor without experts.
+// score returns f_a(c,q) and f_a^T(c,q), each [spans, spans]. The second is no tensor without experts.
 func (m pairScorer) score(s *tensor.Scope, x tensor.Tensor, candidates Candidates, dropout tensor.Dropout) (shared, expert tensor.Tensor) {
 	kept := endpointsOf(candidates.Spans)
-	starts := s.MLP(m.startMLP, s.Rows(x, kept.starts), dropout.At(2)) // [starts, slices × ffnn]
-	ends := s.MLP(m.endMLP, s.Rows(x, kept.ends), dropout.At(3))       // [ends, slices × ffnn]
-
-	sharedScorer, experts := m.scorers(s, starts, ends)
+	sharedScorer, experts := m.scorersOf(s, x, kept, dropout)
 	all := selectionsOf(s, x.Device(), kept.spans)[0]
-	shared = sharedScorer.score(s, all, all)
+	shared = fastAntecedentScore(s, sharedScorer, all, all)
 	if len(experts) > 0 {
-		expert = scoreByType(s, experts, kept.spans, candidates.Types)
+		expert = fastExpertScore(s, experts, kept.spans, candidates.Types)
 	}
 	return shared, expert
+}
+
+// scorersOf gives each scorer its vectors of the kept starts and ends.
+func (m pairScorer) scorersOf(s *tensor.Scope, x tensor.Tensor, kept endpoints, dropout tensor.Dropout) (shared bilinear, experts []bilinear) {
+	starts := s.MLP(m.startMLP, s.Rows(x, kept.starts), dropout.At(2)) // [starts, slices × ffnn]
+	ends := s.MLP(m.endMLP, s.Rows(x, kept.ends), dropout.At(3))       // [ends, slices × ffnn]
+	return m.scorers(s, starts, ends)
 }

@@ -28,28 +28,40 @@ func PruneEach(bands []*ts.Tensor, keep []int) (spans [][]Span, err error) {
 		return nil, nil
 	}
 	err = tensor.Run(func(s *tensor.Scope) {
-		best, shapes := make([]tensor.Tensor, len(bands)), make([][]int, len(bands))
+		vectors, counts, shapes := make([]tensor.Tensor, len(bands)), make([]int, len(bands)), make([][]int, len(bands))
 		for i, band := range bands {
 			scores := s.Detach(s.Borrow(band, "experts: band"))
 			if shapes[i] = scores.Shape(); len(shapes[i]) != 2 || keep[i] < 0 {
 				tensor.Failf("experts: cannot keep %d spans of a band of the shape %v", keep[i], shapes[i])
 			}
-			best[i] = s.TopK(s.Reshape(scores, scores.Count()), min(keep[i], scores.Count()))
+			vectors[i], counts[i] = s.Reshape(scores, scores.Count()), min(keep[i], scores.Count())
 		}
-		places := tensor.Values[int](s, s.Cat(0, best...))
+		places := topK(s, vectors, counts)
 		for i, shape := range shapes {
-			spans = append(spans, spansAt(places[:best[i].Len()], shape[0], shape[1]))
-			places = places[best[i].Len():]
+			spans = append(spans, spansAt(places[:counts[i]], shape[0], shape[1]))
+			places = places[counts[i]:]
 		}
 	})
 	return spans, err
+}
+
+// topK returns the places of the counts[i] largest values of each vector, end to end.
+func topK(s *tensor.Scope, vectors []tensor.Tensor, counts []int) []int {
+	if len(vectors) > 1 && tensor.LikeGPU(vectors[0].Device()) {
+		return batchTopK(s, vectors, counts)
+	}
+	best := make([]tensor.Tensor, len(vectors))
+	for i, vector := range vectors {
+		best[i] = s.TopK(vector, counts[i])
+	}
+	return tensor.Values[int](s, s.Cat(0, best...))
 }
 
 // spansAt sorts places in a band, and returns the spans at those that lie within the text.
 func spansAt(places []int, tokens, width int) (spans []Span) {
 	slices.Sort(places)
 	for _, place := range places {
-		if span := (Span{place / width, place/width + place%width}); span.Last < tokens {
+		if span := (Span{First: place / width, Last: place/width + place%width}); span.Last < tokens {
 			spans = append(spans, span)
 		}
 	}

@@ -19,19 +19,19 @@ import (
 // layers lists the module's folders from the lowest up, as docs/architecture.md does. A package belongs to the longest
 // entry that holds it. It may import packages of its own entry, and those of lower layers.
 var layers = [][]string{
-	{"categorize", "internal/concurrent", "internal/setting", "internal/store/atomicfile", "internal/webpage"},
-	{"internal/text"},
+	{"categorize", "internal/concurrent", "internal/offsets", "internal/setting", "internal/store/atomicfile", "internal/webpage"},
+	{"internal/text", "coref/internal/labelling", "coref/internal/locate"},
 	{"coref/corpus"},
 	{"coref/score"},
+	{"internal/model/scoring"},
+	{"internal/link"},
 	{"internal/tensor"},
-	{"internal/pairscore"},
-	{"experts", "loss", "parallel"},
+	{"experts", "loss", "parallel", "internal/batch"},
 	{"internal/model"},
 	{"internal/store"},
-	{"internal/link", "internal/distill"},
-	{"internal/text/rewrite"},
+	{"internal/distill"},
 	{"coref"},
-	{"coref/evaluate", "coref/server"},
+	{"coref/evaluate", "coref/large", "coref/server"},
 	{"coref/train"},
 	{"cmd", "examples", "tools", "internal/testutil"},
 }
@@ -83,25 +83,44 @@ func TestImportsPointOneWay(t *testing.T) {
 	}
 }
 
-func TestOnlyAProgramThatImportsTheServerLinksIt(t *testing.T) {
+func TestOnlyAProgramThatImportsTheServerOrTheLargeModelLinksIt(t *testing.T) {
 	linked := func(packages ...string) string {
 		out, err := exec.CommandContext(t.Context(), "go", append([]string{"list", "-deps"}, packages...)...).CombinedOutput()
 		require.NoError(t, err, string(out))
 		return string(out)
 	}
-	without, with := linked("lingmess/coref", "lingmess/coref/evaluate", "lingmess/coref/train"), linked("lingmess/coref/server")
-	for _, part := range []string{"lingmess/coref/server", "github.com/prometheus/", "google.golang.org/protobuf/proto\n"} {
+	without, with := linked("lingmess/coref", "lingmess/coref/evaluate", "lingmess/coref/train"), linked("lingmess/coref/server", "lingmess/coref/large")
+	for _, part := range []string{"lingmess/coref/server", "lingmess/coref/large", "github.com/prometheus/", "google.golang.org/protobuf/proto\n"} {
 		assert.Contains(t, with, part)
 		assert.NotContains(t, without, part)
 	}
 }
 
-func TestTextAndCorporaNeedNoTensors(t *testing.T) {
+func TestTextCorporaAndLinksNeedNoTensors(t *testing.T) {
 	_, tensors := entryOf("internal/tensor")
 	for file, paths := range imports(t) {
 		if _, layer := entryOf(path.Dir(file)); layer >= 0 && layer < tensors || strings.HasPrefix(file, "internal/text/") {
 			for _, imported := range paths {
-				assert.NotRegexp(t, `^C$|/gotch|^lingmess/internal/(tensor|model|link)`, imported, file)
+				assert.NotRegexp(t, `^C$|/gotch`, imported, file)
+				if strings.HasPrefix(file, "internal/text/") {
+					assert.NotRegexp(t, `^lingmess/internal/(model|link)`, imported, file)
+				}
+				if dir, ok := strings.CutPrefix(imported, "lingmess/"); ok {
+					_, otherLayer := entryOf(dir)
+					assert.Less(t, otherLayer, tensors, "%s imports %s", file, dir)
+				}
+			}
+		}
+	}
+}
+
+func TestBatchKnowsNothingOfTextsOrModels(t *testing.T) {
+	all := imports(t)
+	require.Contains(t, all, "internal/batch/schedule.go")
+	for file, paths := range all {
+		for _, imported := range paths {
+			if path.Dir(file) == "internal/batch" && strings.HasPrefix(imported, "lingmess/") {
+				assert.Equal(t, "lingmess/internal/tensor", imported, file)
 			}
 		}
 	}

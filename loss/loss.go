@@ -7,7 +7,6 @@ import (
 	"github.com/sugarme/gotch/ts"
 
 	"lingmess/categorize"
-	"lingmess/internal/pairscore"
 	"lingmess/internal/tensor"
 )
 
@@ -77,27 +76,30 @@ func ComputeUnchecked(scores Scores, labels []Labels) (terms *Terms, err error) 
 
 // A document is one entry of a batch, less its padding.
 type document struct {
-	pairscore.Scores
 	Labels
+	mentions, shared, expert tensor.Tensor // as in Scores; the last may be no tensor
 }
 
 // terms returns L_S alone, or L_S, each L_t and L_COREF.
 func (d document) terms(s *tensor.Scope) tensor.Tensor {
-	k, device := len(d.Entities), d.Shared.Device()
+	k, device := len(d.Entities), d.shared.Device()
 	types := tensor.Of(s, device, d.Types, k, k)
 	entities := tensor.Of(s, device, d.Entities)
 	corefer := s.And(s.Equal(entities, s.Unsqueeze(entities, 1)), s.Not(s.Is(entities, NoEntity))) // [spans, spans]
 	candidates := s.Not(s.Is(types, float64(categorize.None)))
 
-	shared, expert := d.ByScorer(s)
-	terms := []tensor.Tensor{marginal(s, shared, candidates, corefer)}
-	if expert.Defined() {
-		for t := range categorize.NumTypes {
-			terms = append(terms, marginal(s, expert, s.Is(types, float64(t)), corefer))
-		}
-		terms = append(terms, marginal(s, d.WithExpert(s, shared), candidates, corefer))
+	mentions := s.Add(d.mentions, s.Unsqueeze(d.mentions, 1)) // f_m(c) + f_m(q)
+	shared := s.Add(mentions, d.shared)                       // F_S
+	if !d.expert.Defined() {
+		return s.Stack(marginal(s, shared, candidates, corefer))
 	}
-	return s.Stack(terms...)
+	expert := s.Add(mentions, d.expert) // F_t, for each pair's own t
+	terms := []tensor.Tensor{marginal(s, shared, candidates, corefer)}
+	for t := range categorize.NumTypes {
+		terms = append(terms, marginal(s, expert, s.Is(types, float64(t)), corefer))
+	}
+	total := s.Add(shared, d.expert) // F
+	return s.Stack(append(terms, marginal(s, total, candidates, corefer))...)
 }
 
 // marginal is the mean over q of −log Σ P(c | q), for the true c among the candidates and ε.
@@ -137,9 +139,9 @@ func unpad(s *tensor.Scope, scores Scores, labels []Labels) []document {
 			}
 			return finite(s, x)
 		}
-		docs[b] = document{pairscore.Scores{Mentions: cut(scores.Mentions, "Mentions", 1), Shared: cut(scores.Shared, "Shared", 2)}, label}
+		docs[b] = document{Labels: label, mentions: cut(scores.Mentions, "Mentions", 1), shared: cut(scores.Shared, "Shared", 2)}
 		if scores.Expert != nil {
-			docs[b].Expert = cut(scores.Expert, "Expert", 2)
+			docs[b].expert = cut(scores.Expert, "Expert", 2)
 		}
 	}
 	return docs

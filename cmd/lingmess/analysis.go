@@ -1,17 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"lingmess/categorize"
 	"lingmess/cmd/lingmess/internal/terminal"
 	"lingmess/coref/evaluate"
 	"lingmess/coref/score"
+	"lingmess/internal/setting"
 	"lingmess/internal/store/atomicfile"
 )
 
@@ -20,37 +23,37 @@ type analysisFlags struct {
 	Match      score.Match `enum:"exact,partial,head" default:"exact" placeholder:"RULE" help:"When a mention is the key's: exact, the default; or partial or head, for CoNLL-U with heads."`
 	ByDocument bool        `group:"Errors" help:"List each document's scores, worst first."`
 	Errors     string      `group:"Errors" placeholder:"FILE" help:"Write every error to this .jsonl or .html file, and sum them up by kind."`
+	Overwrite  bool        `group:"Errors" help:"Replace the file of --errors even if it is an input, or no earlier list of errors."`
 }
 
-// errorWriters are chosen by the extension of --errors.
-var errorWriters = map[string]func(*evaluate.Analysis, io.Writer) error{
-	".jsonl": (*evaluate.Analysis).WriteErrors, ".html": (*evaluate.Analysis).WritePage,
+// errorFormats are chosen by the extension of --errors.
+var errorFormats = map[string]struct {
+	write func(*evaluate.Analysis, io.Writer) error
+	start *regexp.Regexp // of a file that write made
+}{
+	".jsonl": {(*evaluate.Analysis).WriteErrors, regexp.MustCompile(`\A\{"doc_key":"(\\.|[^"\\])*","kind":"\w+","mention":`)},
+	".html":  {(*evaluate.Analysis).WritePage, regexp.MustCompile(`\A<!DOCTYPE html>\n(<.*\n)*<title>Errors · lingmess</title>`)},
 }
 
-func (f analysisFlags) errorWriter() func(*evaluate.Analysis, io.Writer) error {
-	return errorWriters[strings.ToLower(filepath.Ext(f.Errors))]
-}
+func (f analysisFlags) errorsExtension() string { return strings.ToLower(filepath.Ext(f.Errors)) }
 
-// checkErrorsFile runs before the work. In an input folder, the file would be read as a corpus by the next run.
-func (f analysisFlags) checkErrorsFile(inputs ...string) error {
+// checkErrorsFile runs before the work.
+func (f analysisFlags) checkErrorsFile(c *console, inputs ...string) error {
 	if f.Errors == "" {
 		return nil
 	}
-	if f.errorWriter() == nil {
+	format, known := errorFormats[f.errorsExtension()]
+	if !known {
 		return usagef("--errors needs a file that ends in .jsonl or .html, not %s", f.Errors)
 	}
 	if _, err := os.Stat(filepath.Dir(f.Errors)); err != nil {
 		return fmt.Errorf("--errors: %w", err)
 	}
-	path, err := filepath.Abs(f.Errors)
-	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && isFile(path, info) {
-				return usagef("--errors %s would write into the input %s", f.Errors, input)
-			}
-		}
+	file := outputFile{"--errors", f.Errors, f.Overwrite}
+	if err := cmp.Or(file.checkInputs(c, inputs), file.checkFolders(inputs)); err != nil {
+		return err
 	}
-	return err
+	return file.checkKind(format.start.Match)
 }
 
 // findings are what the flags add to a report's JSON.
@@ -74,12 +77,12 @@ func (f analysisFlags) writeErrors(a *evaluate.Analysis) error {
 	if f.Errors == "" {
 		return nil
 	}
-	return atomicfile.Write(f.Errors, func(w io.Writer) error { return f.errorWriter()(a, w) })
+	return atomicfile.Write(f.Errors, func(w io.Writer) error { return errorFormats[f.errorsExtension()].write(a, w) })
 }
 
 // withMatchAdvice names the flag that needs no heads.
 func withMatchAdvice(err error) error {
-	if errors.Is(err, score.ErrNoHeads) {
+	if errors.Is(err, setting.ErrNoHeads) {
 		return fmt.Errorf("%w; --match exact needs none", err)
 	}
 	return err

@@ -143,3 +143,27 @@ func TestAnalysisFlagsAreCheckedBeforeTheWork(t *testing.T) {
 		assert.Empty(t, got.stdout, want)
 	}
 }
+
+func TestAPredictionBesideTheKeysClustersIsWhatIsScored(t *testing.T) {
+	key, both := storyFile(t, rightClusters), rightClusters+`, "predicted_clusters": `+swappedClusters
+	want := succeed(t, "", "score", key, storyFile(t, swappedClusters))
+	assert.Equal(t, want, succeed(t, "", "score", key, storyFile(t, both)))
+	assert.Equal(t, want, succeed(t, "", "score", storyFile(t, both), storyFile(t, both)))
+	assert.Contains(t, lingmess(t, "", "score", key, storyFile(t, both, rightClusters)).stderr, `"b" has no "predicted_clusters"`)
+	assert.Contains(t, lingmess(t, "", "score", key, storyFile(t, rightClusters+`, "my_clusters": []`)).stderr, `not by its "my_clusters"`)
+}
+
+func TestEvalPredictsSingletonsIfTheKeyMarksThem(t *testing.T) {
+	marked, unmarked := storyFile(t, `[[[0, 1], [9, 9]], [[6, 7]]]`), storyFile(t, rightClusters)
+	eval := func(args ...string) string {
+		return succeed(t, "", append([]string{"eval", "--threads", "1"}, args...)...)
+	}
+	assert.Equal(t, eval(marked, "--singletons"), eval(marked))
+	assert.NotEqual(t, eval(unmarked, "--singletons"), eval(unmarked))
+	assert.Contains(t, lingmess(t, "", "score", marked, unmarked).stderr, "the key marks singletons")
+}
+
+func TestHeadsThatWeCannotKnowAreNotScored(t *testing.T) {
+	key := writeFile(t, "a.conllu", succeed(t, "", "convert", storyFile(t, rightClusters), "--format", "conllu"))
+	assert.Contains(t, lingmess(t, "", "score", key, key, "--match", "head").stderr, "--match exact needs none")
+}

@@ -21,6 +21,7 @@ import (
 
 // A console holds the standard streams. Results go to stdout; all else goes through its methods, from any goroutine.
 type console struct {
+	stdin          io.Reader // to be read through openStdin
 	openStdin      func() io.Reader
 	stdout, stderr io.Writer
 	flagOf         func(setting.Name) string // for the command that is running
@@ -35,7 +36,7 @@ type console struct {
 }
 
 func newConsole(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *console {
-	c := &console{stdout: stdout, stderr: stderr, flagOf: flagNamer(nil), notes: map[string]corpus.Note{}}
+	c := &console{stdin: stdin, stdout: stdout, stderr: stderr, flagOf: flagNamer(nil), notes: map[string]corpus.Note{}}
 	c.openStdin = sync.OnceValue(func() io.Reader {
 		if isTerminal(stdin) {
 			c.say("Type a text, then Ctrl-D.")
@@ -102,7 +103,11 @@ func (c *console) reportNotes() {
 	c.notes = map[string]corpus.Note{}
 	c.mutex.Unlock()
 	for _, what := range slices.Sorted(maps.Keys(notes)) {
-		c.warn("%s: %d, first at %s", what, notes[what].Count, notes[what].Place)
+		advice := ""
+		if what == setting.AssumedEncoding {
+			advice = "; if their letters are wrong, name the right one with --encoding"
+		}
+		c.warn("%s: %d, first at %s%s", what, notes[what].Count, notes[what].Place, advice)
 	}
 }
 
@@ -147,12 +152,12 @@ func (c *console) download(file string, done, total int64) {
 	c.progress(file, "", done, total)
 }
 
-// logger prints the library's warnings as plain lines.
+// logger prints the library's notices and warnings as plain lines.
 func (c *console) logger() *slog.Logger { return slog.New(warnings{c}) }
 
 type warnings struct{ console *console }
 
-func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelInfo }
 func (w warnings) WithAttrs([]slog.Attr) slog.Handler             { return w }
 func (w warnings) WithGroup(string) slog.Handler                  { return w }
 
@@ -163,7 +168,11 @@ func (w warnings) Handle(_ context.Context, record slog.Record) error {
 			message = w.console.describe(cause)
 		}
 	}
-	w.console.warn("%s", message)
+	if record.Level < slog.LevelWarn {
+		w.console.say("%s", message)
+	} else {
+		w.console.warn("%s", message)
+	}
 	return nil
 }
 

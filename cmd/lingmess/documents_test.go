@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -112,4 +113,42 @@ func TestAForeignTextIsWarnedOfAndLeft(t *testing.T) {
 	got = lingmess(t, strings.Repeat(`{"text": "`+foreign+`"}`+"\n", 12), withGolden("resolve", "--format", "jsonl")...)
 	assert.Equal(t, maxForeignWarnings+1, strings.Count(got.stderr, "warning"))
 	assert.Contains(t, got.stderr, "12 texts in all")
+}
+
+func TestAnInputsOwnFieldsComeBackHoweverOftenItIsResolved(t *testing.T) {
+	own := map[string]any{
+		"entities": map[string]any{"urls": "x"}, "rewritten": "mine", "replacements": 2.0, "foreign_language": "none",
+		"clusters": []any{[]any{[]any{0.0, 0.0}}}, "types": []any{"person"}, "predicted_clusters": []any{},
+	}
+	line, err := json.Marshal(own)
+	require.NoError(t, err)
+	args := withGolden("resolve", "--format", "jsonl", "--rewrite")
+	first := succeed(t, `{"tokens": ["Mara", "left"], `+string(line[1:]), args...)
+	got := decodeLines[map[string]any](t, first)[0]
+	for name, value := range own {
+		assert.Equal(t, value, got["input_"+name], name)
+	}
+	assert.Equal(t, "Mara left", got["rewritten"])
+	assert.Equal(t, outcome{stdout: first}, lingmess(t, first, args...))
+}
+
+func TestRewritingKeepsAFilesEncoding(t *testing.T) {
+	for name, around := range map[string]string{
+		"declared.html": `<meta charset="windows-1250"><!-- ` + "\xb3 -->", "marked.txt": "\ufeff", "assumed.md": "<!-- \xe9\x81 -->\n\n",
+	} {
+		assert.Equal(t, around+rewrittenStory+"\n", rewrite(t, "", writeFile(t, name, around+story)), name)
+	}
+	marked := writeFile(t, "a.txt", "\ufeff"+story)
+	assert.Equal(t, strings.Repeat(rewrittenStory+"\n", 2), rewrite(t, "", marked, marked), "several files make one stream")
+}
+
+func TestAnAssumedEncodingIsSaidAndCanBeNamed(t *testing.T) {
+	table := writeFile(t, "a.csv", "id,text\n1,\xc8\xe2\xe0\xed\n")
+	assert.Regexp(t, `assumed to be Windows-1252: 1, first at .*a.csv:2.*--encoding`, lingmess(t, "", "convert", table).stderr)
+	got := lingmess(t, "", "convert", table, "--encoding", "windows-1251")
+	assert.Contains(t, got.stdout, "Иван")
+	assert.Empty(t, got.stderr)
+	for _, args := range [][]string{{"resolve"}, {"explain"}, {"convert"}, {"eval", "a"}, {"score", "a", "b"}, {"train", "--train", "a", "--out", "b"}} {
+		assert.Contains(t, lingmess(t, "", append(args, "--encoding", "klingon")...).stderr, "not a known encoding", args)
+	}
 }

@@ -14,15 +14,15 @@ import (
 
 type evalCommand struct {
 	Files        []string `arg:"" name:"file" help:"Labelled documents or folders of them, which are scored as one corpus; GAP's TSV or WinoBias files, which are each scored alone."`
-	Singletons   *bool    `negatable:"" help:"Predict entities of one mention too; or, negated, drop them from the key. By default the key is scored as it is."`
+	Singletons   *bool    `negatable:"" help:"Predict entities of one mention too; or, negated, drop them from the key. By default they are predicted if the key marks them."`
 	GoldMentions bool     `help:"Link the key's mentions, and find none."`
 	JSON         bool     `name:"json" help:"Write the scores as JSON, from 0 to 1."`
 
 	analysisFlags
 	Against string `group:"Errors" placeholder:"MODEL" help:"Compare with another model, by a paired bootstrap over documents."`
 
-	Rewriting     bool        `group:"Rewriting" help:"Score the names in the rewritten text, instead of the clusters."`
-	MinConfidence *confidence `group:"Rewriting" placeholder:"P" help:"${min_confidence_help}"`
+	Rewriting     bool       `group:"Rewriting" help:"Score the names in the rewritten text, instead of the clusters."`
+	MinConfidence confidence `group:"Rewriting" placeholder:"P" help:"${min_confidence_help}"`
 
 	inputFlags
 	modelFlags
@@ -34,16 +34,17 @@ func (*evalCommand) Help() string {
 }
 
 func (cmd *evalCommand) Run(ctx context.Context, c *console) (err error) {
-	if err := cmd.check(); err != nil {
+	if err := cmd.check(c); err != nil {
 		return err
 	}
 	docs, probes, err := cmd.read(c)
 	if err != nil {
 		return err
 	}
-	e := evaluation{evalCommand: cmd, console: c}
+	e := evaluation{evalCommand: cmd, console: c, foreign: &foreignTexts{console: c}}
+	defer e.foreign.sumUp()
 	defer func() { err = errors.Join(err, e.model.Close(), e.other.Close()) }()
-	singletons := cmd.Singletons != nil && *cmd.Singletons
+	singletons := cmd.predictsSingletons(c, docs)
 	if e.model, err = cmd.load(ctx, c, singletons); err != nil {
 		return err
 	}
@@ -70,16 +71,28 @@ func (cmd *evalCommand) Run(ctx context.Context, c *console) (err error) {
 	return nil
 }
 
-func (cmd *evalCommand) check() error {
+func (cmd *evalCommand) check(c *console) error {
 	switch {
-	case cmd.MinConfidence != nil && !cmd.Rewriting:
+	case cmd.MinConfidence != 0 && !cmd.Rewriting:
 		return usagef("--min-confidence needs --rewriting")
 	case cmd.Rewriting && cmd.Against != "":
 		return usagef("--against compares clusters, which --rewriting does not score")
 	case cmd.Rewriting && cmd.clusterFlag() != "":
 		return usagef("%s applies to clusters, which --rewriting does not score", cmd.clusterFlag())
 	}
-	return cmd.checkErrorsFile(cmd.Files...)
+	return cmd.checkErrorsFile(c, cmd.Files...)
+}
+
+// predictsSingletons follows the key, unless a flag says otherwise.
+func (cmd *evalCommand) predictsSingletons(c *console, key []*corpus.Document) bool {
+	if cmd.Singletons != nil {
+		return *cmd.Singletons
+	}
+	marked := !cmd.Rewriting && corpus.MarksSingletons(key)
+	if marked {
+		c.say("the key marks singletons, so they are predicted and scored too; --no-singletons leaves them out")
+	}
+	return marked
 }
 
 // clusterFlag names a flag that was given and that applies only to the clusters of whole documents, or is "".
@@ -109,7 +122,7 @@ func (cmd *evalCommand) read(c *console) (docs []*corpus.Document, probes []prob
 		flag = "--rewriting"
 	}
 	for _, path := range cmd.Files {
-		switch probe, err := evaluate.OpenProbe(path); {
+		switch probe, err := evaluate.OpenProbe(path, c.readOptions()...); {
 		case errors.Is(err, evaluate.ErrNotProbe):
 			more, err := c.readAll(path)
 			if err != nil {
@@ -134,14 +147,16 @@ func (cmd *evalCommand) read(c *console) (docs []*corpus.Document, probes []prob
 type evaluation struct {
 	*evalCommand
 	console      *console
+	foreign      *foreignTexts
 	model, other *coref.Resolver // other is nil without --against
 }
 
 func (e evaluation) options() evaluate.Options {
 	return evaluate.Options{
 		DropSingletons: e.Singletons != nil && !*e.Singletons,
-		Rewrite:        coref.RewriteOptions{MinConfidence: e.MinConfidence.threshold()},
+		Rewrite:        coref.RewriteOptions{MinConfidence: float64(e.MinConfidence)},
 		Progress:       func(done, total int) { e.console.progress("resolving", "", int64(done), int64(total)) },
+		Resolved:       e.foreign.check,
 		Match:          e.Match,
 		GoldMentions:   e.GoldMentions,
 	}

@@ -31,7 +31,7 @@ func flagNamer(flags []*kong.Flag) func(setting.Name) string {
 
 // singleInputs are the flags that name one input. Of two values kong would keep the last, and so drop the other in
 // silence. For any other flag the last does win, so that a script can override a setting by appending it.
-var singleInputs = []string{"model", "from", "teacher", "text", "known", "against", "token-file"}
+var singleInputs = []string{"model", "config", "from", "teacher", "text", "known", "against", "token-file"}
 
 // refuseRepeats has each of singleInputs refuse a second value that differs.
 func refuseRepeats(app *kong.Kong) error {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,4 +26,28 @@ func TestAModelOfAnotherLanguageOnlyAnnotates(t *testing.T) {
 	got = lingmess(t, "", append(resolve, "--rewrite-style", "replace")...)
 	assert.Equal(t, 2, got.status)
 	assert.Contains(t, got.stderr, "the only --rewrite-style is annotate")
+}
+
+const french = "Le gardien du phare est parti parce qu'il voulait voir la mer avant la nuit, et elle est restée avec les enfants."
+
+func TestConvertSplitsWordsByTheTextsLanguage(t *testing.T) {
+	got := lingmess(t, french, "convert")
+	assert.Contains(t, got.stdout, `"qu'","il"`)
+	assert.Contains(t, got.stderr, "looks like French")
+	assert.Equal(t, outcome{stdout: got.stdout}, lingmess(t, french, "convert", "--language", "fr"))
+	assert.NotContains(t, succeed(t, french, "convert", "--language", "en"), `"qu'","il"`)
+	assert.Equal(t, exitUsage, lingmess(t, french, "convert", "--language", "it").status)
+}
+
+func TestScoringFollowsTheKeysLanguage(t *testing.T) {
+	labelled := func(clusters string) string {
+		return writeFile(t, "a.jsonl", strings.Replace(succeed(t, french, "convert"), "{", `{"clusters": `+clusters+`,`, 1))
+	}
+	key, errors := labelled("[[[0, 3], [8, 8]]]"), filepath.Join(t.TempDir(), "errors.jsonl")
+	succeed(t, "", "score", key, labelled("[]"), "--errors", errors)
+	assert.Contains(t, readFile(t, errors), "ENT-PRON")
+	succeed(t, "", "score", key, labelled("[]"), "--errors", errors, "--language", "en")
+	assert.NotContains(t, readFile(t, errors), "ENT-PRON")
+
+	assert.Contains(t, lingmess(t, "", withGolden("eval", key)...).stderr, "looks like French, which is not the model's language")
 }

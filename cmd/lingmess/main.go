@@ -8,11 +8,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	"lingmess/coref"
 	"lingmess/internal/setting"
 	"lingmess/internal/tensor"
 )
@@ -28,13 +30,14 @@ const (
 
 type commands struct {
 	Resolve resolveCommand `cmd:"" help:"Find the entities of texts."`
+	Chunk   chunkCommand   `cmd:"" help:"Cut texts into chunks that stand alone, for a search index."`
 	Explain explainCommand `cmd:"" help:"Show each mention's best candidates, and the parts of their scores."`
 	Serve   serveCommand   `cmd:"" help:"Resolve texts over HTTP."`
 	Train   trainCommand   `cmd:"" help:"Train a model on labelled documents."`
 	Eval    evalCommand    `cmd:"" help:"Score a model on labelled documents."`
 	Score   scoreCommand   `cmd:"" help:"Score predicted clusters against true ones."`
 	Convert convertCommand `cmd:"" help:"Write a corpus in another format."`
-	Export  exportCommand  `cmd:"" help:"Write a model as a folder that fastcoref loads."`
+	Export  exportCommand  `cmd:"" help:"Write a model as a folder that needs nothing else, for fastcoref or a machine with no network."`
 
 	Version versionFlag `help:"Show the version, the libtorch and the devices."`
 }
@@ -51,7 +54,7 @@ func newParser(options ...kong.Option) *kong.Kong {
 		kong.Description("Coreference resolution: finds which words of a text name the same thing.\n\n"+
 			examples(`lingmess resolve --text "Zoë left. She smiled."`)),
 		kong.PostBuild(refuseRepeats),
-		kong.Vars{"min_confidence_help": minConfidenceHelp},
+		kong.Vars{"min_confidence_help": minConfidenceHelp, "max_words": strconv.Itoa(coref.DefaultMaxWords)},
 		trainDefaults(),
 	)...)
 }

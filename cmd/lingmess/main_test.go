@@ -74,7 +74,7 @@ func decodeLines[T any](t *testing.T, text string) (lines []T) {
 }
 
 func TestEveryHelpHasAnExample(t *testing.T) {
-	for _, command := range []string{"resolve", "explain", "serve", "train", "eval", "score", "convert", "export"} {
+	for _, command := range []string{"resolve", "chunk", "explain", "serve", "train", "eval", "score", "convert", "export"} {
 		assert.Contains(t, succeed(t, "", "--help"), "\n  "+command+" ")
 		assert.Contains(t, succeed(t, "", command, "--help"), "Example:\n\n    lingmess "+command+" ")
 	}
@@ -177,8 +177,9 @@ func TestACommandNeverReadsItsOwnOutput(t *testing.T) {
 	succeed(t, "", "convert", folder, "--out", out)
 	want := succeed(t, "", "convert", out)
 	again := lingmess(t, "", "convert", folder, "--out", out)
-	assert.Equal(t, exitFailure, again.status)
-	assert.Contains(t, again.stderr, "both --out and in an input folder")
+	assert.Equal(t, exitUsage, again.status)
+	assert.Contains(t, again.stderr, "would write into the input")
+	succeed(t, "", "convert", folder, "--out", out, "--overwrite")
 	assert.Equal(t, want, succeed(t, "", "convert", out))
 
 	redirected, err := os.Create(out)

@@ -20,7 +20,7 @@ func (f hardwareFlags) Validate() error {
 
 // modelFlags are those of every command that predicts.
 type modelFlags struct {
-	Model  string `group:"Model" default:"builtin" help:"builtin, a model folder, or owner/name on the Hugging Face hub."`
+	Model  string `group:"Model" default:"builtin" help:"builtin, large (more accurate, and downloaded on first use), a model folder, or owner/name on the Hugging Face hub."`
 	Window int    `group:"Model" placeholder:"N" help:"Subwords read at once; entities hold across windows. Default: 4096."`
 
 	hardwareFlags

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 	"text/tabwriter"
 
 	"lingmess/cmd/lingmess/internal/render"
@@ -45,17 +44,22 @@ func (cmd *resolveCommand) output(c *console) output {
 	return out
 }
 
-// textWriter keeps every byte outside a replacement, unless a terminal is listening. Each document ends a line.
+// textWriter keeps every byte outside a replacement, and so a file's encoding. A terminal gets UTF-8, and so does
+// the one stream that several files go into. Each document ends a line.
 func (cmd *resolveCommand) textWriter(c *console) func(coref.Result) error {
+	inOwnEncoding := cmd.isOneFile() && !isTerminal(c.stdout)
 	return func(result coref.Result) error {
-		text := result.Rewrite(cmd.rewriteOptions()).Text
+		if !inOwnEncoding {
+			result.Source = nil
+		}
+		text, err := result.RewriteFile(cmd.rewriteOptions())
+		if err != nil {
+			return err
+		}
 		if isTerminal(c.stdout) {
-			text = terminal.Text(text)
+			text = []byte(terminal.Text(string(text)))
 		}
-		if !strings.HasSuffix(text, "\n") {
-			text += "\n"
-		}
-		_, err := io.WriteString(c.stdout, text)
+		_, err = c.stdout.Write(text)
 		return err
 	}
 }

@@ -25,6 +25,7 @@ type resolveCommand struct {
 func (*resolveCommand) Help() string {
 	return examples(`lingmess resolve --text "Omar sold his bike." --format text`,
 		"lingmess resolve book.txt --format html > book.html",
+		"lingmess resolve chats.jsonl --last-turn --format text",
 		"lingmess resolve docs/ --format jsonl --rewrite",
 		"lingmess resolve tickets.csv --text-field body --known people.json --format jsonl",
 		"lingmess resolve corpus.jsonl.gz --format jsonl --model biu-nlp/f-coref")
@@ -37,6 +38,10 @@ func (cmd *resolveCommand) Run(ctx context.Context, c *console) (err error) {
 	docs, options, err := cmd.open(c)
 	if err != nil {
 		return err
+	}
+	options.LastTurn = cmd.LastTurn
+	if cmd.Narrator != "" && !cmd.RewriteFirstPerson && (cmd.Rewrite || cmd.Format == "text") {
+		c.warn("--narrator replaces nothing without --rewrite-first-person")
 	}
 	r, err := cmd.load(ctx, c, cmd.Singletons)
 	if err != nil {

@@ -5,29 +5,31 @@ import (
 	"fmt"
 
 	"lingmess/coref"
+	"lingmess/internal/setting"
 )
 
 type rewriteFlags struct {
 	Rewrite            bool                `group:"Rewriting" help:"With --format jsonl, add the rewritten text and each replacement to every line."`
 	RewriteStyle       *coref.RewriteStyle `group:"Rewriting" enum:"replace,annotate" placeholder:"STYLE" help:"replace, the default, or annotate, which keeps the pronoun: She [Maria] left. A model that is not English only annotates."`
 	RewriteFirstPerson bool                `group:"Rewriting" help:"Also replace I, we and you."`
-	RewriteAll         bool                `group:"Rewriting" help:"Also replace mentions that are not pronouns."`
+	RewriteAll         bool                `group:"Rewriting" help:"Also give descriptions and short names their entity's full name."`
 	RewriteAnyLanguage bool                `group:"Rewriting" help:"Rewrite a text even if it is plainly not in the model's language."`
-	MinConfidence      *confidence         `group:"Rewriting" placeholder:"P" help:"${min_confidence_help}"`
+	LastTurn           bool                `group:"Rewriting" help:"Read only the end of a conversation, and write only its last turn. In a text with no turns, each line is one."`
+	MinConfidence      confidence          `group:"Rewriting" placeholder:"P" help:"${min_confidence_help}"`
 }
 
-var minConfidenceHelp = fmt.Sprintf("Replace a mention only if its name is at least this sure, from 0 to 1. Default: %v.", coref.DefaultMinConfidence)
+const minConfidenceHelp = "Replace a mention only if its name is at least this sure, from 0 to 1. Default: the model's own."
 
 func (f rewriteFlags) rewriteOptions() coref.RewriteOptions {
 	return coref.RewriteOptions{
 		FirstAndSecondPerson: f.RewriteFirstPerson, AllMentions: f.RewriteAll, AnyLanguage: f.RewriteAnyLanguage,
-		Style: *cmp.Or(f.RewriteStyle, new(coref.Replace)), MinConfidence: f.MinConfidence.threshold(),
+		Style: *cmp.Or(f.RewriteStyle, new(coref.Replace)), MinConfidence: float64(f.MinConfidence),
 	}
 }
 
 // check refuses flags that would have no effect in this format.
 func (f rewriteFlags) check(format string) error {
-	adjusted := f.RewriteStyle != nil || f.RewriteFirstPerson || f.RewriteAll || f.RewriteAnyLanguage || f.MinConfidence.threshold() > 0
+	adjusted := f.RewriteStyle != nil || f.RewriteFirstPerson || f.RewriteAll || f.RewriteAnyLanguage || f.LastTurn || f.MinConfidence > 0
 	if format != "text" && (f.Rewrite || adjusted) && (format != "jsonl" || !f.Rewrite) {
 		return usagef("the rewriting flags need --format text, or --format jsonl --rewrite")
 	}
@@ -49,23 +51,13 @@ func (f rewriteFlags) fitLanguage(c *console, language *coref.Language, format s
 	return nil
 }
 
-// A confidence is the value of --min-confidence.
+// A confidence is the value of --min-confidence, as the library takes it. It is 0 if the flag is not given.
 type confidence float64
 
-// Validate is called by kong.
-func (c *confidence) Validate() error {
-	if c != nil && !(*c >= 0 && *c <= 1) {
-		return fmt.Errorf("%v is not from 0 to 1", *c)
-	}
-	return nil
-}
-
-// threshold is the library's value for the flag. There 0 means the default, where here it means no threshold.
-func (c *confidence) threshold() float64 {
-	if c == nil {
-		return 0
-	}
-	return cmp.Or(float64(*c), coref.AnyConfidence)
+func (c *confidence) UnmarshalText(text []byte) error {
+	threshold, err := setting.ParseMinConfidence(string(text))
+	*c = confidence(threshold)
+	return err
 }
 
 // maxForeignWarnings keeps a corpus in another language from flooding standard error.

@@ -1,11 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
+	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/coref/evaluate"
 	"lingmess/coref/score"
@@ -19,29 +24,38 @@ type scoreCommand struct {
 	analysisFlags
 	Against string `group:"Errors" placeholder:"RESPONSE" help:"Compare with another response, by a paired bootstrap over documents."`
 	inputFlags
+	languageFlags
 }
 
 func (*scoreCommand) Help() string {
-	return "Documents are matched by key.\n\n" + examples("lingmess score gold.conll predicted.jsonl --no-singletons",
+	return "Documents are matched by key. A response with the field predicted_clusters is scored by those.\n\n" + examples("lingmess score gold.conll predicted.jsonl --no-singletons",
 		"lingmess score gold.conllu predicted.conllu --match head --errors errors.html",
 		"lingmess score gold.conll new.jsonl --against old.jsonl")
 }
 
 func (cmd *scoreCommand) Run(ctx context.Context, c *console) error {
-	if err := cmd.checkErrorsFile(cmd.Key, cmd.Response, cmd.Against); err != nil {
+	if err := cmd.checkErrorsFile(c, cmd.Key, cmd.Response, cmd.Against); err != nil {
 		return err
 	}
 	key, err := c.readAll(cmd.Key)
 	if err != nil {
 		return err
 	}
-	analysis, err := cmd.analyze(c, key, cmd.Response, "the response")
+	languages, err := cmd.chooser(c, "typed")
+	if err != nil {
+		return err
+	}
+	var language *coref.Language
+	if cmd.Errors != "" || cmd.Against != "" { // Only these show the types of pairs.
+		language = languages.choose(key...)
+	}
+	analysis, err := cmd.analyze(c, language, key, cmd.Response, "the response")
 	if err != nil {
 		return err
 	}
 	found := cmd.find(analysis)
 	if cmd.Against != "" {
-		other, err := cmd.analyze(c, key, cmd.Against, "the response of --against")
+		other, err := cmd.analyze(c, language, key, cmd.Against, "the response of --against")
 		if err != nil {
 			return fmt.Errorf("--against: %w", err)
 		}
@@ -58,12 +72,12 @@ func (cmd *scoreCommand) Run(ctx context.Context, c *console) error {
 }
 
 // analyze reads a response, which its warnings call by name.
-func (cmd *scoreCommand) analyze(c *console, key []*corpus.Document, path, name string) (*evaluate.Analysis, error) {
+func (cmd *scoreCommand) analyze(c *console, language *coref.Language, key []*corpus.Document, path, name string) (*evaluate.Analysis, error) {
 	response, err := c.readAll(path)
 	if err != nil {
 		return nil, err
 	}
-	analysis, err := evaluate.Analyze(key, response, score.Options{DropSingletons: !cmd.Singletons, Match: cmd.Match})
+	analysis, err := evaluate.AnalyzeIn(language, key, response, score.Options{DropSingletons: !cmd.Singletons, Match: cmd.Match})
 	if err != nil {
 		return nil, withMatchAdvice(err)
 	}
@@ -77,8 +91,37 @@ func (cmd *scoreCommand) analyze(c *console, key []*corpus.Document, path, name 
 	if report.PairedByOrder {
 		c.warn("the two sides have no key in common, so documents were paired in order")
 	}
+	if report.Mentions.F1 == 1 {
+		warnOfOtherClusters(c, response[0], name)
+	} else if cmd.Singletons && corpus.MarksSingletons(key) && !answersWithSingletons(response) {
+		c.warn("the key marks singletons and %s has next to none, so they count as missed; --no-singletons leaves them out", name)
+	}
 	return analysis, nil
 }
+
+func answersWithSingletons(response []*corpus.Document) bool {
+	answers := make([]*corpus.Document, len(response))
+	for i, doc := range response {
+		prediction, _ := doc.Prediction() // Scoring has reported any error.
+		answers[i] = cmp.Or(prediction, doc)
+	}
+	return corpus.MarksSingletons(answers)
+}
+
+// warnOfOtherClusters is for a response that has just the key's mentions, and so may be a copy of the key with the
+// prediction in a field whose name is not known.
+func warnOfOtherClusters(c *console, doc *corpus.Document, name string) {
+	if prediction, _ := doc.Prediction(); prediction != nil { // Scoring has reported any error.
+		return
+	}
+	for _, field := range slices.Sorted(maps.Keys(doc.Fields)) {
+		if otherClusters.MatchString(field) && !strings.HasPrefix(field, "input_") && doc.Fields[field][0] == '[' {
+			c.warn(`%s was scored by its "clusters", and not by its %.40q; call a prediction "predicted_clusters"`, name, field)
+		}
+	}
+}
+
+var otherClusters = regexp.MustCompile(`(?i)cluster|pred|coref|chain`)
 
 func (c *console) printReport(asJSON bool, report any, table string) error {
 	if asJSON {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -24,14 +25,16 @@ const (
 )
 
 type serveCommand struct {
-	Addr       string  `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen. Default: ${default}, which other machines cannot reach; :8080 they can."`
-	Token      *string `env:"LINGMESS_TOKEN" placeholder:"TOKEN" help:"Require this bearer token. Other users can see a command line, so prefer the variable or a file."`
-	TokenFile  *string `placeholder:"FILE" help:"Require the bearer token that this file holds."`
-	Singletons bool    `help:"Also list entities that are mentioned once, if the model has learned them."`
+	Addr       string   `default:"127.0.0.1:8080" env:"LINGMESS_ADDR" placeholder:"HOST:PORT" help:"Where to listen. Default: ${default}, which other machines cannot reach; :8080 they can."`
+	Token      *string  `env:"LINGMESS_TOKEN" placeholder:"TOKEN" help:"Require this bearer token. Other users can see a command line, so prefer the variable or a file."`
+	TokenFile  *string  `placeholder:"FILE" help:"Require the bearer token that this file holds."`
+	NoToken    bool     `help:"Listen beyond the loopback with no token, which is otherwise refused."`
+	AllowHost  []string `placeholder:"NAME" help:"With no token, the loopback answers only to its own names. Add one, such as a proxy's. Repeatable."`
+	Singletons bool     `help:"Also list entities that are mentioned once, unless a request says singletons=false."`
 
 	MaxBodyBytes int           `group:"Limits" placeholder:"N" help:"A larger body gets 413. Default: 4194304, which is 4 MiB."`
 	MaxQueue     int           `group:"Limits" placeholder:"N" help:"Requests under way at once; one more gets 503. Default: 256."`
-	Timeout      time.Duration `group:"Limits" placeholder:"TIME" help:"A request that takes longer gets 408. Default: 5m."`
+	Timeout      time.Duration `group:"Limits" placeholder:"TIME" help:"A request that takes longer gets 504, and a slow upload 408. Default: 5m."`
 
 	modelFlags
 }
@@ -43,11 +46,19 @@ func (*serveCommand) Help() string {
 }
 
 func (cmd *serveCommand) Run(ctx context.Context, c *console) (err error) {
-	if _, _, err := net.SplitHostPort(cmd.Addr); err != nil {
+	host, _, err := net.SplitHostPort(cmd.Addr)
+	if err != nil {
 		return usagef("--addr must be HOST:PORT, not %q", cmd.Addr)
 	}
 	token, err := cmd.token()
 	if err != nil {
+		return err
+	}
+	addr, err := net.ResolveTCPAddr("tcp", cmd.Addr)
+	if err != nil {
+		return fmt.Errorf("--addr: %w", err)
+	}
+	if err := cmd.checkReach(addr.IP, token); err != nil {
 		return err
 	}
 	r, err := cmd.load(ctx, c, cmd.Singletons)
@@ -58,20 +69,29 @@ func (cmd *serveCommand) Run(ctx context.Context, c *console) (err error) {
 
 	logger := slog.New(slog.NewTextHandler(c.stderr, nil))
 	handler, err := server.New(r, server.Options{
-		Token: token, MaxBodyBytes: cmd.MaxBodyBytes, MaxQueue: cmd.MaxQueue, Timeout: cmd.Timeout, Logger: logger,
+		Token: token, Hosts: append(cmd.AllowHost, host),
+		MaxBodyBytes: cmd.MaxBodyBytes, MaxQueue: cmd.MaxQueue, Timeout: cmd.Timeout, Logger: logger,
 	})
 	if err != nil {
 		return err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmd.Addr)
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr.String())
 	if err != nil {
 		return err
 	}
-	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() && token == "" {
-		logger.Warn("other machines can reach this address, and no token is required")
-	}
 	logger.Info("listening", "url", "http://"+listener.Addr().String(), "model", cmd.Model)
 	return serve(ctx, listener, handler, logger)
+}
+
+// checkReach lets other machines in without a token only when told to.
+func (cmd *serveCommand) checkReach(ip net.IP, token string) error {
+	switch {
+	case token != "" && cmd.NoToken:
+		return usagef("--no-token was given, and so was a token")
+	case token == "" && !cmd.NoToken && !ip.IsLoopback():
+		return usagef("other machines can reach %s: give a token by --token-file or LINGMESS_TOKEN, or let anyone in with --no-token", cmd.Addr)
+	}
+	return nil
 }
 
 // token refuses an empty one, since a secret that was never filled in would leave the server open.

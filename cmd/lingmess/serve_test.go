@@ -89,6 +89,15 @@ func TestServeListensOnLoopbackByDefault(t *testing.T) {
 	assert.Equal(t, "127.0.0.1:8080", command.Selected().Target.FieldByName("Addr").String())
 }
 
+func TestServeNeedsATokenBeyondTheLoopback(t *testing.T) {
+	for _, ip := range []net.IP{nil, net.IPv4zero, net.IPv6unspecified, net.IPv4(192, 0, 2, 1)} {
+		assert.ErrorContains(t, new(serveCommand).checkReach(ip, ""), "--no-token", ip)
+		assert.NoError(t, new(serveCommand).checkReach(ip, "s3cret"), ip)
+		assert.NoError(t, (&serveCommand{NoToken: true}).checkReach(ip, ""), ip)
+	}
+	assert.NoError(t, new(serveCommand).checkReach(net.IPv6loopback, ""))
+}
+
 func TestServeReadsATokenFileAsItWasSaved(t *testing.T) {
 	token, err := (&serveCommand{TokenFile: new(writeFile(t, "token", "\ufeffs3cret\r\n"))}).token()
 	require.NoError(t, err)
@@ -103,6 +112,7 @@ func TestServeRefusesWrongUsage(t *testing.T) {
 	}
 	refused("HOST:PORT", "--addr", "8080")
 	refused("is empty", "--token-file", writeFile(t, "token", "\n"))
+	refused("and so was a token", "--token", "a", "--no-token")
 	refused("not by both", "--token", "a", "--token-file", "b")
 	refused("--max-body-bytes may be from 0 to", "--max-body-bytes", "999999999")
 	refused("--timeout cannot be negative", "--timeout=-1s")

@@ -40,6 +40,11 @@ func (b *bracketReader) closing(id string, word, line int) (Span, error) {
 
 func (b *bracketReader) keep(id string, span Span) { *b.entities[id] = append(*b.entities[id], span) }
 
+// keptIDs returns the id of each of the clusters.
+func (b *bracketReader) keptIDs() []string {
+	return slices.DeleteFunc(slices.Clone(b.ids), func(id string) bool { return len(*b.entities[id]) == 0 })
+}
+
 // clusters returns the kept mentions, or an error for the first bracket that is still open.
 func (b *bracketReader) clusters() ([][]Span, error) {
 	clusters := [][]Span{}

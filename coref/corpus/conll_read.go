@@ -24,6 +24,7 @@ var (
 const (
 	bareColumns        = 2
 	narrowColumns      = 3
+	fourColumns        = 4 // whose order varies: see findWords
 	minWideColumns     = 5
 	wideWordColumn     = 3
 	speakerColumn      = 9
@@ -105,7 +106,8 @@ type conllBuilder struct {
 	notes    *tally
 	brackets *bracketReader
 	source   *source
-	narrow   int // the number of columns, if the rows are narrow or bare
+	narrow   int        // the number of columns, if the rows are not wide
+	cells    [][]string // of each row, if it has four
 	words    []string
 	speakers []string
 	rows     []rowPosition
@@ -123,20 +125,22 @@ func (b *conllBuilder) addComment(line numberedLine) {
 // isBareRow reports whether line is a word and its labels. Such a word may be a hashtag, and look like a comment.
 func (b *conllBuilder) isBareRow(line string) bool {
 	columns := strings.Fields(line)
-	return (b.narrow == bareColumns || len(b.words) == 0 && strings.Contains(line, "\t")) &&
-		len(columns) == bareColumns && conllLabels.MatchString(columns[1])
+	return (b.narrow == len(columns) || len(b.words) == 0 && strings.Contains(line, "\t")) &&
+		(len(columns) == bareColumns || len(columns) == fourColumns) && conllLabels.MatchString(columns[len(columns)-1])
 }
 
 func (b *conllBuilder) addRow(line numberedLine) error {
 	columns, labelsAt := splitRow(line.text)
 	word := len(b.words)
-	if word == 0 && len(columns) >= bareColumns && len(columns) <= narrowColumns {
+	if word == 0 && len(columns) >= bareColumns && len(columns) < minWideColumns {
 		b.narrow = len(columns)
 	}
 	wordColumn := wideWordColumn
 	switch {
 	case b.narrow > 0 && len(columns) != b.narrow:
 		return b.in.errorf(line.number, "expected %d columns like the rows above, found %d", b.narrow, len(columns))
+	case b.narrow == fourColumns:
+		wordColumn, b.cells = 0, append(b.cells, columns)
 	case b.narrow > 0:
 		wordColumn = b.narrow - 2
 	case len(columns) < minWideColumns:
@@ -205,7 +209,8 @@ func splitRow(row string) (columns []string, lastAt int) {
 	}
 	// Between tabs a word or a name may hold a space, but a number or a label may not.
 	byTabs := len(columns) >= narrowColumns && !strings.Contains(columns[len(columns)-1], " ") &&
-		(len(columns) == narrowColumns && isNumber(columns[0]) || isNumber(columns[1]) && isNumber(columns[2]))
+		(len(columns) == narrowColumns && isNumber(columns[0]) || isNumber(columns[1]) && isNumber(columns[2]) ||
+			len(columns) == fourColumns && !strings.Contains(columns[0]+columns[2], " "))
 	if !byTabs {
 		columns = strings.FieldsFunc(trimmed, func(r rune) bool { return r == ' ' || r == '\t' })
 	}
@@ -213,7 +218,7 @@ func splitRow(row string) (columns []string, lastAt int) {
 	// LitBank leaves the last column empty. Other files just have a stray tab there.
 	last := columns[len(columns)-1]
 	lacksLabels := len(columns) == narrowColumns-1 && isNumber(columns[0]) && !strings.ContainsAny(last, "()") ||
-		len(columns) == minWideColumns-1 ||
+		len(columns) == minWideColumns-1 && isNumber(columns[2]) ||
 		len(columns) >= columnsWithSpeaker && last == "_" || strings.Contains(last, "*") && !conllLabels.MatchString(last)
 	if tab := strings.IndexByte(row[len(trimmed):], '\t'); tab >= 0 && lacksLabels {
 		return append(columns, ""), len(trimmed) + tab + 1
@@ -224,6 +229,9 @@ func splitRow(row string) (columns []string, lastAt int) {
 func (b *conllBuilder) finish(begin numberedLine) (*Document, error) {
 	clusters, err := b.brackets.clusters()
 	if err != nil {
+		return nil, err
+	}
+	if err := b.findWords(); err != nil {
 		return nil, err
 	}
 	doc := &Document{

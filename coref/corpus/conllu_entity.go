@@ -54,12 +54,14 @@ func (l entityLayout) lacks(values map[string]string) (count int) {
 	return count
 }
 
-// opening returns the content of an opening bracket. The head is counted from 1 within the mention.
+// opening returns the content of an opening bracket. The head is counted from 1 within the mention, and 0 declares none.
 func (l entityLayout) opening(id string, head int, others map[string]string) string {
 	names := l.attributes()
 	values := make([]string, len(names))
 	for i, name := range names {
-		if values[i] = others[name]; name == "head" {
+		if name != "head" {
+			values[i] = others[name]
+		} else if head > 0 {
 			values[i] = strconv.Itoa(head)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 // linkedIDs matches one link of a Bridge or SplitAnte attribute, such as the e1<e2 of "e1<e2:part".
 var linkedIDs = regexp.MustCompile(`[^=,<:]+<[^,:]+`)
 
-// replaceLabels puts clusters in the place of the labels in lines.
-func (w *conlluWriter) replaceLabels(lines []sourceLine, nodes *syntax, clusters [][]Span, notes *tally) {
+// replaceLabels puts the clusters of doc in the place of the labels in lines.
+func (w *conlluWriter) replaceLabels(lines []sourceLine, nodes *syntax, doc *Document, notes *tally) {
 	editMisc(lines, func(name, attribute string) string {
 		switch {
 		case isEntityLink(name):
@@ -25,11 +25,13 @@ func (w *conlluWriter) replaceLabels(lines []sourceLine, nodes *syntax, clusters
 		return ""
 	})
 	var mentions []mention
-	for entity, id := range w.newIDs(len(clusters)) {
-		for _, span := range bracketable(clusters[entity], CoNLLU, notes) {
+	for entity, id := range w.newIDs(len(doc.Clusters)) {
+		attributes := doc.typeAttributes(entity, notes)
+		notes.add("entity types left out, as the first global.Entity lacks them", w.layout.lacks(attributes))
+		for _, span := range bracketable(doc.Clusters[entity], CoNLLU, notes) {
 			m := nodes.mentionOf(span)
 			if part := m.parts[0]; nodes.nodes[part[0]].sentence == nodes.nodes[part[1]].sentence {
-				mentions = append(mentions, mention{part, w.layout.opening(id, nodes.writtenHead(m), nil), id})
+				mentions = append(mentions, mention{part, w.layout.opening(id, nodes.writtenHead(m), attributes), id})
 			} else {
 				notes.add("mentions left out, as they cross the end of a sentence", 1)
 			}

@@ -24,6 +24,7 @@ var (
 const (
 	idColumn       = 0
 	formColumn     = 1
+	tagColumn      = 3
 	headColumn     = 6
 	relationColumn = 7
 	depsColumn     = 8
@@ -117,7 +118,7 @@ func (b *conlluBuilder) addRow(comments []numberedLine, line numberedLine) error
 	switch id[2] {
 	case "":
 		row.kind = wordLine
-		if head > 0 {
+		if head > 0 && !isPlaceholder(columns) {
 			n.parent = next - b.words + head - 1
 		}
 		b.source.syntax.add(n)
@@ -131,6 +132,11 @@ func (b *conlluBuilder) addRow(comments []numberedLine, line numberedLine) error
 	b.start(line)
 	b.source.lines = append(b.source.lines, row)
 	return b.addMisc(row, Span{next, len(b.doc.Tokens) - 1}, line.number)
+}
+
+// isPlaceholder reports whether a word's dependency only stands in for one that is unknown, as those that a [Writer] makes.
+func isPlaceholder(columns []string) bool {
+	return columns[headColumn] == "1" && columns[relationColumn] == "dep" && (columns[tagColumn] == "X" || columns[tagColumn] == "_")
 }
 
 // splitCoNLLU splits a row at tabs, or at spaces if an editor has put those in their place.
@@ -200,7 +206,6 @@ func (b *conlluBuilder) addBrackets(labels string, words Span, line int) error {
 }
 
 func (b *conlluBuilder) leaveOutOfClusters(what string) {
-	b.source.beyondClusters = true
 	b.notes.add(what+" read only for scoring and for writing CoNLL-U", 1)
 }
 
@@ -240,7 +245,7 @@ func (b *conlluBuilder) finish(comments []numberedLine) (*Document, error) {
 		return nil, err
 	}
 	if b.source.layout != "" || len(b.brackets.ids) > 0 {
-		b.doc.Clusters = clusters
+		b.doc.Clusters, b.doc.Types = clusters, b.mentions.typesOf(b.brackets.keptIDs(), b.source.layout)
 	}
 	b.source.entityIDs, b.source.entities = b.mentions.ids, b.mentions.finish(b.source.syntax, b.notes)
 	b.doc.Key = cmp.Or(b.doc.Key, b.in.defaultKey())

@@ -81,8 +81,8 @@ func (s *syntax) mention(given nodeMention) Mention {
 	return m
 }
 
-// writtenHead is the head to declare for m. CorefUD wants one even where it is unknown, and takes the first node.
-func (s *syntax) writtenHead(m nodeMention) int { return max(1, s.head(m.nodes(), m.head)) }
+// writtenHead is the head to declare for m, or 0 if it is unknown. A scorer would trust one that was made up.
+func (s *syntax) writtenHead(m nodeMention) int { return s.head(m.nodes(), m.head) }
 
 // head counts from 1 to the head among a mention's nodes, or returns 0 if that takes a tree and there is none.
 // Unless one is declared, it is among the words that depend on none in the mention: the one above the others, or else the first.

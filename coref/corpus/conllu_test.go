@@ -161,7 +161,7 @@ func TestEntitiesHaveZerosPartsAndHeads(t *testing.T) {
 
 func TestAPredictionDoesNotInheritTheKeysZeros(t *testing.T) {
 	doc := mustRead(t, fixture(t, "enhanced.conllu"))[0]
-	doc.Clusters = slices.Clone(doc.Clusters)
+	doc = doc.WithClusters(doc.Clusters)
 	text, _ := write(t, corpus.CoNLLU, doc)
 	checkLevel2(t, text)
 	for _, entities := range [][][]corpus.Mention{doc.Entities(), mustRead(t, text)[0].Entities()} {
@@ -173,4 +173,15 @@ func TestAMentionThatLacksAPartIsCounted(t *testing.T) {
 	got := read(strings.ReplaceAll(fixture(t, "enhanced.conllu"), "/2]", "/3]"))
 	assert.Len(t, got.docs[0].Entities()[0], 2)
 	assert.Equal(t, 1, got.notes["discontinuous mentions not read, as a part is missing"])
+}
+
+func TestWithNoParseNoHeadIsMadeUp(t *testing.T) {
+	doc := &corpus.Document{Key: "k", Tokens: strings.Fields("The old man said he left"), Clusters: [][]corpus.Span{{{0, 2}, {4, 4}}}}
+	text, _ := write(t, corpus.CoNLLU, doc)
+	assert.Contains(t, text, "\tEntity=(e1\n")
+	back := mustRead(t, text)[0]
+	assert.Equal(t, doc.Entities(), back.Entities())
+
+	text, _ = write(t, corpus.CoNLLU, back.WithClusters([][]corpus.Span{{{1, 2}}}))
+	assert.Equal(t, corpus.NoHead, mustRead(t, text)[0].Entities()[0][0].Head)
 }

@@ -45,7 +45,7 @@ func (w *conlluWriter) format(doc *Document, kept *source, joined bool, notes *t
 		w.layout = cmp.Or(w.layout, corefUDLayout)
 	}
 	if replace {
-		w.replaceLabels(lines, nodes, doc.Clusters, notes)
+		w.replaceLabels(lines, nodes, doc, notes)
 	} else if rename {
 		w.renameLabels(lines, kept, notes)
 	}

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"lingmess/internal/offsets"
+	"lingmess/internal/text/textfile"
 )
 
 // A Span is a mention: the indices of its first and its last word, inclusive.
 type Span [2]int
 
-// A Range is a part of a text, in bytes: text[Start:End].
-type Range struct{ Start, End int }
+// A Range is a part of a text, in bytes: text[Start:End]. It is a struct of those two ints.
+type Range = offsets.Range
 
 // A Turn is one speaker's part of a conversation.
 type Turn struct {
@@ -19,15 +22,10 @@ type Turn struct {
 	Text    string `json:"text"`
 }
 
-// A KnownEntity is an entity that the user knows of beforehand, with the other names that it goes by.
-type KnownEntity struct {
-	Name    string   `json:"name"`
-	Aliases []string `json:"aliases,omitempty"`
-}
-
 // A Document is a text, its words, or both, with or without labels.
 //
-// To label a document, set Clusters, and Tokens if it is nil. A document that was read from CoNLL-2012 or CoNLL-U
+// To label a document, set Clusters, and Tokens if it is nil; to replace its labels, use [Document.WithClusters].
+// A document that was read from CoNLL-2012 or CoNLL-U
 // remembers its lines, and keeps its other columns and comments when it is written in the same format
 // with the same Key, Tokens, Sentences and Speakers.
 type Document struct {
@@ -45,6 +43,9 @@ type Document struct {
 	// and empty but not nil if it is labelled as having no entities. Zero mentions and discontinuous ones
 	// are not among them: see [Document.Entities].
 	Clusters [][]Span
+	// Types holds the entity type of each cluster, such as "person", "" where it is unknown, or is nil if no cluster
+	// has one. Whoever changes Clusters must change Types with them.
+	Types []string
 	// Fields holds the other fields of a JSON line, or the other cells of a row as JSON strings.
 	// They are written out again, and take the place of Turns, Known and Mentions if they hold those.
 	Fields map[string]json.RawMessage
@@ -61,7 +62,9 @@ type Document struct {
 	// Without a Text, they are spans of the Tokens joined by spaces.
 	Mentions []Range
 
-	source *source // the lines of a CoNLL-2012 or CoNLL-U document
+	source     *source        // the lines of a CoNLL-2012 or CoNLL-U document
+	relabelled bool           // whether the labels in those lines are no longer its own
+	file       *textfile.File // of a document that is a whole file
 }
 
 // validate checks that the parts of d agree on the number of words.
@@ -116,14 +119,6 @@ func (d *Document) mentionText() string {
 		return strings.Join(d.Tokens, " ")
 	}
 	return d.Text
-}
-
-// place says where d comes from, or else what it is called.
-func (d *Document) place() string {
-	if d.Place != "" {
-		return d.Place
-	}
-	return fmt.Sprintf("document %q", d.Key)
 }
 
 // unknownSpeaker is what the field's files put where they name no speaker.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"lingmess/internal/text/textfile"
 )
@@ -20,6 +21,7 @@ type input struct {
 	documents int    // how many have been read, bad ones included
 	afterCR   bool   // whether a line feed now would be the second half of a CRLF
 	failure   error  // what ended the input, unless that was its end
+	assumed   bool   // whether something since the last document was not UTF-8
 	raw       []byte // the line that is being read
 }
 
@@ -33,17 +35,37 @@ func (in *input) readByte() (byte, bool) {
 			}
 			return 0, false
 		}
-		skip := in.afterCR && b == '\n'
-		in.afterCR = b == '\r'
-		switch {
-		case skip:
-		case b == '\r', b == '\n':
-			in.line++
+		switch secondHalf := in.pass(b); {
+		case secondHalf:
+		case b == '\r':
 			return '\n', true
 		default:
 			return b, true
 		}
 	}
+}
+
+// pass moves the position past a byte, and reports whether that is the second half of a CRLF.
+func (in *input) pass(b byte) (secondHalf bool) {
+	secondHalf, in.afterCR = in.afterCR && b == '\n', b == '\r'
+	if b == '\r' || b == '\n' && !secondHalf {
+		in.line++
+	}
+	return secondHalf
+}
+
+// discard consumes bytes that have been peeked at.
+func (in *input) discard(n int) {
+	peeked, _ := in.r.Peek(n)
+	for _, b := range peeked {
+		in.pass(b)
+	}
+	_, _ = in.r.Discard(n)
+}
+
+func (in *input) decode(raw []byte) string {
+	in.assumed = in.assumed || !utf8.Valid(raw)
+	return textfile.Decode(raw)
 }
 
 // startsWith reports whether the unread input starts with prefix. It waits for no byte that it does not need.
@@ -78,13 +100,14 @@ func (in *input) readLine(limit int) (numberedLine, error) {
 	case !more && len(in.raw) == 0:
 		return numberedLine{}, io.EOF
 	}
-	return numberedLine{textfile.Decode(in.raw), number}, nil
+	return numberedLine{in.decode(in.raw), number}, nil
 }
 
-func (in *input) skipLine() {
+// skipLine reports whether the input may go on.
+func (in *input) skipLine() bool {
 	for {
 		if b, ok := in.readByte(); !ok || b == '\n' {
-			return
+			return ok
 		}
 	}
 }

@@ -1,15 +1,15 @@
 package corpus
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"lingmess/internal/text/textfile"
 )
 
 // The fields of a JSON line that say what the user knows of a text. They are passed through as well as read.
@@ -20,10 +20,20 @@ const (
 )
 
 // ReadKnown reads a file that holds a JSON array of known entities, as in the field "known" of a JSON line.
-func ReadKnown(path string) ([]KnownEntity, error) {
-	text, err := textfile.ReadFile(path)
+// Of the options it follows [WithEncoding] and [WithNotes].
+func ReadKnown(path string, opts ...Option) ([]KnownEntity, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
+	}
+	defer func() { _ = file.Close() }() // only read
+
+	var text string
+	for whole, err := range ReadFrom(file, path, append(slices.Clip(opts), WithKind(KindText))...) {
+		if err != nil {
+			return nil, err
+		}
+		text = whole.Text
 	}
 	var value json.RawMessage
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
@@ -33,9 +43,11 @@ func ReadKnown(path string) ([]KnownEntity, error) {
 		return nil, fmt.Errorf("%s: malformed JSON: %w", path, err)
 	}
 	var doc Document
-	if err := doc.parseKnown(value); err != nil {
+	var notes tally
+	if err := doc.parseKnown(value, &notes); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	newOptions(opts).report(notes, path)
 	return doc.Known, nil
 }
 
@@ -43,14 +55,14 @@ func ReadKnown(path string) ([]KnownEntity, error) {
 func (o jsonObject) isList(name string) bool { return o.has(name) && o[name][0] == '[' }
 
 // known passes over a flag or a number, which is some other field of the same name.
-func (o jsonObject) known(doc *Document, _ *tally) error {
+func (o jsonObject) known(doc *Document, notes *tally) error {
 	if !o.has(knownField) || !strings.ContainsRune(`[{"`, rune(o[knownField][0])) {
 		return nil
 	}
-	return doc.parseKnown(o[knownField])
+	return doc.parseKnown(o[knownField], notes)
 }
 
-func (d *Document) parseKnown(value json.RawMessage) error {
+func (d *Document) parseKnown(value json.RawMessage, notes *tally) error {
 	const shape = `{"name": "...", "aliases": ["..."]}`
 	var entries []json.RawMessage
 	if json.Unmarshal(value, &entries) != nil {
@@ -59,11 +71,12 @@ func (d *Document) parseKnown(value json.RawMessage) error {
 	for i, entry := range entries {
 		var entity KnownEntity
 		if json.Unmarshal(entry, &entity.Name) != nil && json.Unmarshal(entry, &entity) != nil {
-			return fmt.Errorf("entity %d of %q must be a name, or %s", i+1, knownField, shape)
+			return fmt.Errorf("entity %d of %q must be a name, or %s, with a string or a number for any \"id\" and a string for any \"type\"", i+1, knownField, shape)
 		}
 		if strings.TrimSpace(entity.Name) == "" {
 			return fmt.Errorf(`entity %d of %q has no "name"`, i+1, knownField)
 		}
+		noteUnknownKey(entry, notes)
 		// An empty cell of a spreadsheet becomes an empty alias.
 		entity.Aliases = slices.DeleteFunc(entity.Aliases, func(alias string) bool { return strings.TrimSpace(alias) == "" })
 		d.Known = append(d.Known, entity)
@@ -71,50 +84,15 @@ func (d *Document) parseKnown(value json.RawMessage) error {
 	return nil
 }
 
-// turns makes the text of a conversation. A line that has other words than its turns' keeps them.
-func (o jsonObject) turns(doc *Document, notes *tally) error {
-	turns, err := o.parseTurns()
-	hasText := o.has(textField) || doc.Tokens != nil
-	switch {
-	case !hasText && err != nil:
-		return err
-	case !hasText, err == nil && doc.Tokens == nil && len(turns) > 0 && doc.Text == joinTurns(turns):
-		doc.Turns, doc.Text = turns, joinTurns(turns)
-	case o.isList(turnsField) && doc.Tokens == nil:
-		notes.add(`lists of "turns" not read, as the line has another text`, 1)
+// noteUnknownKey names the first key of a known entity that means nothing, as it may be misspelt.
+func noteUnknownKey(entry json.RawMessage, notes *tally) {
+	const mostNotes = 20 // for keys that all differ
+	strict := json.NewDecoder(bytes.NewReader(entry))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(new(jsonKnown)); entry[0] == '{' && err != nil && len(*notes) < mostNotes {
+		key := strings.TrimPrefix(err.Error(), "json: unknown field ")
+		notes.add(fmt.Sprintf(`known entities with the key %.40s, which is not read (other names go in "aliases")`, key), 1)
 	}
-	return nil
-}
-
-func (o jsonObject) parseTurns() ([]Turn, error) {
-	const shape = `{"speaker": "...", "text": "..."}`
-	var entries []jsonObject
-	if err := o.decode(turnsField, &entries, "a list of turns such as "+shape); err != nil {
-		return nil, err
-	}
-	turns := make([]Turn, len(entries))
-	for i, entry := range entries {
-		if !entry.has(textField) || json.Unmarshal(entry[textField], &turns[i].Text) != nil {
-			return nil, fmt.Errorf(`turn %d has no "text" that is a string: a turn is %s`, i+1, shape)
-		}
-		// Chat programs call the speaker a role.
-		for _, name := range []string{"role", "speaker"} {
-			if entry.has(name) && strings.ContainsRune("[{", rune(entry[name][0])) {
-				return nil, fmt.Errorf("the %q of turn %d must be a name", name, i+1)
-			} else if entry.has(name) {
-				turns[i].Speaker = label(entry[name])
-			}
-		}
-	}
-	return turns, nil
-}
-
-func joinTurns(turns []Turn) string {
-	texts := make([]string, len(turns))
-	for i, turn := range turns {
-		texts[i] = turn.Text
-	}
-	return strings.Join(texts, "\n")
 }
 
 // mentions reads spans that count characters, as Python's taggers give them, or bytes.
@@ -142,7 +120,7 @@ func (o jsonObject) mentions(doc *Document, _ *tally) error {
 			return fmt.Errorf("span [%d, %d] of %q is empty or out of range: there are %d characters, counted from 0, and a span stops before its end",
 				span.Start, span.End, mentionsField, len(characters)-1)
 		default:
-			doc.Mentions[i] = Range{int(characters[span.Start]), int(characters[span.End])}
+			doc.Mentions[i] = Range{Start: int(characters[span.Start]), End: int(characters[span.End])}
 		}
 	}
 	slices.SortFunc(doc.Mentions, func(a, b Range) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
@@ -168,7 +146,7 @@ func parseSpan(value json.RawMessage) (span Range, inBytes, ok bool) {
 		pair = []*float64{named.Start, named.End}
 	}
 	indices, ok := indexPair(pair)
-	return Range{indices[0], indices[1]}, inBytes, ok
+	return Range{Start: indices[0], End: indices[1]}, inBytes, ok
 }
 
 // givenFields returns the turns, known entities and mentions that a program gave doc. Those that were read are in Fields.
@@ -182,7 +160,7 @@ func givenFields(doc *Document) (fields []jsonField) {
 	for i, mention := range doc.Mentions {
 		spans[i] = map[string]int{"start_byte": mention.Start, "end_byte": mention.End}
 	}
-	add(turnsField, doc.Turns != nil, doc.Turns)
+	add(turnsField, doc.Turns != nil && jsonObject(doc.Fields).conversationField() == "", doc.Turns)
 	add(knownField, doc.Known != nil, doc.Known)
 	add(mentionsField, doc.Mentions != nil, spans)
 	return fields

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"lingmess/internal/setting"
 )
 
 // The fields of a JSON line that a Document has a place for.
@@ -18,20 +20,10 @@ const (
 	sentencesField = "sentences"
 	speakersField  = "speakers"
 	clustersField  = "clusters"
+	typesField     = "types"
 )
 
-var (
-	ownFields = []string{keyField, textField, tokensField, sentencesField, speakersField, clustersField}
-	// reservedFields also has those that are read and passed through, and those that a resolver adds.
-	reservedFields = slices.Concat(ownFields,
-		[]string{turnsField, knownField, mentionsField, "entities", "original_text", "rewritten", "replacements"})
-)
-
-// renameField gives a field of the user's a name under which it can be passed through.
-func renameField(name string, notes *tally) string {
-	notes.add(fmt.Sprintf("fields called %q passed through as %q", name, "input_"+name), 1)
-	return "input_" + name
-}
+var ownFields = []string{keyField, textField, tokensField, sentencesField, speakersField, clustersField}
 
 // jsonObject is a JSON line, split into its fields.
 type jsonObject map[string]json.RawMessage
@@ -51,6 +43,9 @@ func parseJSON(line, field, defaultKey string, notes *tally) (*Document, error) 
 		return doc, nil
 	}
 
+	if err := object.adoptLayout(notes); err != nil {
+		return nil, err
+	}
 	doc.Key = object.key(defaultKey)
 	if err := object.text(doc, cmp.Or(field, textField), notes); err != nil {
 		return nil, err
@@ -78,21 +73,19 @@ func parseJSON(line, field, defaultKey string, notes *tally) (*Document, error) 
 func (o jsonObject) text(doc *Document, field string, notes *tally) error {
 	wanted, found := fmt.Sprintf("%q", field), o.has(field)
 	if field == textField {
-		wanted, found = `"text", "tokens" or "sentences"`, found || o.has(tokensField) || o.has(sentencesField) || o.has(turnsField)
+		wanted, found = `"text", "tokens" or "sentences"`, found || o.has(tokensField) || o.has(sentencesField) || o.conversationField() != ""
 	}
 	if !found && o[field] != nil {
 		return fmt.Errorf("%q is null", field)
 	} else if !found {
-		return markedError{fmt.Errorf("the object has no %s: its fields are %s", wanted, listNames(slices.Sorted(maps.Keys(o)))), ErrTextField}
+		return markedError{fmt.Errorf("the object has no %s: its fields are %s", wanted, listNames(slices.Sorted(maps.Keys(o)))), setting.ErrTextField}
 	}
 	if err := o.decode(field, &doc.Text, "a string"); err != nil || field == textField {
 		return err
 	}
 	text := o[field]
 	delete(o, field)
-	if o[textField] != nil {
-		o[renameField(textField, notes)] = o[textField]
-	}
+	o.setAside(textField, notes)
 	o[textField] = text
 	return nil
 }
@@ -137,13 +130,22 @@ func (w *jsonWord) UnmarshalJSON(value []byte) error {
 	return json.Unmarshal(value, (*string)(w))
 }
 
-func (o jsonObject) words(doc *Document, _ *tally) error {
-	var tokens []jsonWord
-	var sentences [][]jsonWord
-	if err := o.decode(tokensField, &tokens, "a list of strings"); err != nil {
+// wordsIn decodes a field of words. Beside a text, one of another shape is the user's own, such as a count.
+func wordsIn[T any](o jsonObject, name, shape string, notes *tally) (words []T, err error) {
+	if err = o.decode(name, &words, shape); err != nil && (o.has(textField) || o.conversationField() != "") {
+		o.setAside(name, notes)
+		return nil, nil
+	}
+	return words, err
+}
+
+func (o jsonObject) words(doc *Document, notes *tally) error {
+	tokens, err := wordsIn[jsonWord](o, tokensField, "a list of strings", notes)
+	if err != nil {
 		return err
 	}
-	if err := o.decode(sentencesField, &sentences, "a list of lists of strings"); err != nil {
+	sentences, err := wordsIn[[]jsonWord](o, sentencesField, "a list of lists of strings", notes)
+	if err != nil {
 		return err
 	}
 	if sentences != nil {
@@ -170,7 +172,7 @@ func (o jsonObject) words(doc *Document, _ *tally) error {
 func (o jsonObject) speakers(doc *Document, notes *tally) error {
 	if doc.Tokens == nil {
 		if o.has(speakersField) && string(o[speakersField]) != "[]" {
-			notes.add(`lists of speakers left out, as there are no "tokens" or "sentences" for them to name`, 1)
+			o.setAside(speakersField, notes) // There are no words for them to name.
 		}
 		return nil
 	}
@@ -197,30 +199,62 @@ func (o jsonObject) speakers(doc *Document, notes *tally) error {
 	return nil
 }
 
-func (o jsonObject) clusters(doc *Document, notes *tally) error {
+// spans reads clusters of words. It gives nil for a field that is absent or null.
+func (o jsonObject) spans(name string) ([][]Span, error) {
 	const shape = "a list of clusters, each a list of [first word, last word] pairs"
-	var clusters [][][]*float64
-	if err := o.decode(clustersField, &clusters, shape); err != nil || clusters == nil {
-		return err
+	var pairs [][][]*float64
+	if err := o.decode(name, &pairs, shape); err != nil || pairs == nil {
+		return nil, err
 	}
-	if doc.Tokens == nil && len(clusters) > 0 {
-		notes.add(`clusters left out, as there are no "tokens" or "sentences" for them to count`, len(clusters))
-		return nil
-	}
-	doc.Clusters = make([][]Span, 0, len(clusters))
-	for _, cluster := range clusters {
-		spans := make([]Span, len(cluster))
-		for i, pair := range cluster {
+	clusters := make([][]Span, len(pairs))
+	for i, cluster := range pairs {
+		clusters[i] = make([]Span, len(cluster))
+		for j, pair := range cluster {
 			var ok bool
-			if spans[i], ok = indexPair(pair); !ok {
-				return fmt.Errorf("%q must be %s", clustersField, shape)
+			if clusters[i][j], ok = indexPair(pair); !ok {
+				return nil, fmt.Errorf("%q must be %s", name, shape)
 			}
 		}
+	}
+	return clusters, nil
+}
+
+func (o jsonObject) clusters(doc *Document, notes *tally) error {
+	clusters, err := o.spans(clustersField)
+	isEmpty := err == nil && len(clusters) == 0
+	if doc.Tokens == nil && !isEmpty { // There are no words for them to count.
+		o.setAside(clustersField, notes)
+		return nil
+	}
+	if err != nil || clusters == nil {
+		return err
+	}
+	types, err := o.takeTypes(len(clusters))
+	if err != nil {
+		return err
+	}
+	doc.Clusters = make([][]Span, 0, len(clusters))
+	for entity, spans := range clusters {
 		if len(spans) > 0 {
-			doc.Clusters = append(doc.Clusters, spans)
+			doc.Clusters, doc.Types = append(doc.Clusters, spans), append(doc.Types, types[entity])
 		}
 	}
+	doc.Types = knownTypes(doc.Types)
 	return nil
+}
+
+// takeTypes returns a type for each cluster, and removes them from the object. What is no list of names is
+// some other field of the same name, and stays.
+func (o jsonObject) takeTypes(clusters int) ([]string, error) {
+	var types []string
+	switch isList := o.has(typesField) && json.Unmarshal(o[typesField], &types) == nil; {
+	case !isList:
+		return make([]string, clusters), nil
+	case len(types) != clusters:
+		return nil, fmt.Errorf("there are %d %q for %d %q", len(types), typesField, clusters, clustersField)
+	}
+	delete(o, typesField)
+	return types, nil
 }
 
 // indexPair reads two whole numbers. They come as floats, since data frames write 3 as 3.0.

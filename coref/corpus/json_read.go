@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -11,60 +12,114 @@ import (
 // separators may stand between objects. Old Windows programs end a file with Ctrl-Z.
 const separators = " \t\n,\x1a" + textfile.BOM
 
-// A jsonReader cuts documents out of its input: objects, one a line or indented over several, or the objects and
-// strings of an array. It finds their ends itself, and leaves all else to encoding/json. A json.Decoder would lose
-// every document after a malformed one, and would hold one of any size in memory.
+// maxIndent is as much of a line's indentation as is compared with another's.
+const maxIndent = 256
+
+// errArrayEnd stands for the bracket that closes an array of documents.
+var errArrayEnd = errors.New("the array ends")
+
+// A jsonReader reads documents: objects, one a line or indented over several, or the objects and strings of an array.
+// encoding/json reads each of them, and after a malformed one, reading goes on with the next line.
 type jsonReader struct {
 	in        *input
-	field     string        // that holds the text
-	arrayLine int           // where the open array starts, or 0
-	elements  int           // how many values that array has had
-	oversized *valueScanner // a value that was refused, and whose rest is yet to be skipped
-	raw       []byte
+	field     string // that holds the text
+	arrayLine int    // where the open array starts, or 0
+	elements  int    // how many values that array has had
+	indent    string // of the current line
+	midLine   bool   // whether more than that has been read of it
+
+	oversized *jsonLines // a value that was refused, and whose rest is yet to be skipped
 }
 
 func (r *jsonReader) next(notes *tally) (*Document, error) {
 	if r.oversized != nil {
-		for r.oversized.scan() {
-		}
+		r.skip(r.oversized)
 		r.oversized = nil
 	}
-	first, err := r.findValue()
+	value, line, err := r.nextValue()
+	for errors.Is(err, errArrayEnd) {
+		value, line, err = r.nextValue()
+	}
+	if err == nil && r.arrayLine != 0 && r.elements == 1 && r.field == "" && isMessage(value) {
+		line = r.arrayLine
+		value, err = r.conversation(value)
+	}
 	if err != nil {
 		return nil, err
 	}
-
-	line := r.in.line
-	value := &valueScanner{in: r.in}
-	value.step(first)
-	r.raw = append(r.raw[:0], first)
-	for value.scan() {
-		if len(r.raw) == textfile.MaxBytes {
-			r.oversized = value
-			return nil, r.in.errorf(line, "%w", textfile.ErrTooLarge)
-		}
-		r.raw = append(r.raw, value.current)
-	}
-	doc, err := parseJSON(textfile.Decode(r.raw), r.field, r.in.defaultKey(), notes)
-	if err == nil {
-		if next, _ := r.in.r.Peek(1); !strings.Contains(separators+"\r]{", string(next)) {
-			err = fmt.Errorf("malformed JSON: %q after the end of the value", next)
-		}
-	}
+	doc, err := parseJSON(value, r.field, r.in.defaultKey(), notes)
 	if err != nil {
-		if value.ended() && r.arrayLine == 0 && !value.multiline {
-			r.in.skipLine() // after a stray brace, the rest of the line is no fault of its own
-		}
 		return nil, r.in.errorf(line, "%w", err)
 	}
 	doc.Place = r.in.place(line)
 	return doc, nil
 }
 
-// findValue reads up to the brace that opens the next object, or the quote that opens a string of an array.
+// conversation reads the rest of an array of messages, which is one document.
+func (r *jsonReader) conversation(first string) (string, error) {
+	messages, size := []string{first}, len(first)
+	for {
+		value, line, err := r.nextValue()
+		switch size += len(value); {
+		case errors.Is(err, errArrayEnd):
+			return fmt.Sprintf("{%q: [%s]}", messagesField, strings.Join(messages, ",")), nil
+		case err != nil:
+			return "", err
+		case size > textfile.MaxBytes:
+			return "", r.in.errorf(line, "%w", textfile.ErrTooLarge)
+		}
+		messages = append(messages, value)
+	}
+}
+
+// nextValue returns the next object or string, and the line on which it starts.
+func (r *jsonReader) nextValue() (value string, line int, err error) {
+	first, err := r.findValue()
+	if err != nil {
+		return "", 0, err
+	}
+	line, lines := r.in.line, newJSONLines(r.in, first, r.indent)
+	raw, err := lines.decode()
+	if err == nil {
+		return r.in.decode(raw), line, nil
+	}
+
+	rest := ""
+	if r.arrayLine == r.in.line { // its closing bracket goes with the line
+		r.arrayLine, rest = 0, "; the rest of the line is not read"
+	}
+	if errors.Is(err, textfile.ErrTooLarge) {
+		r.oversized = lines
+		return "", 0, r.in.errorf(line, "%w%s", err, rest)
+	}
+	if faultLine := r.in.line; faultLine > line && !errors.Is(err, io.ErrUnexpectedEOF) {
+		err = fmt.Errorf("%w, in line %d", err, faultLine)
+	}
+	if r.skip(lines); lines.indented {
+		rest = fmt.Sprintf("; reading goes on in line %d", r.in.line)
+	}
+	return "", 0, r.in.errorf(line, "malformed JSON: %w%s", err, rest)
+}
+
+// skip passes the rest of a value that was refused.
+func (r *jsonReader) skip(lines *jsonLines) {
+	if r.midLine = lines.skipRest(); !r.midLine {
+		r.indent = ""
+	}
+}
+
+// findValue reads past the brace that opens the next object, or the quote that opens a string of an array.
 func (r *jsonReader) findValue() (first byte, err error) {
 	for {
 		b, ok := r.in.readByte()
+		switch {
+		case b == '\n':
+			r.indent, r.midLine = "", false
+		case b != ' ' && b != '\t':
+			r.midLine = true
+		case !r.midLine && len(r.indent) < maxIndent:
+			r.indent += string(rune(b))
+		}
 		switch line := r.arrayLine; {
 		case !ok && line != 0:
 			r.arrayLine = 0
@@ -78,9 +133,10 @@ func (r *jsonReader) findValue() (first byte, err error) {
 			r.arrayLine, r.elements = r.in.line, 0
 		case b == ']' && line != 0:
 			r.arrayLine = 0
+			return 0, errArrayEnd
 		case b == 'n' && line != 0 && r.in.startsWith("ull"): // a missing value of a data frame
 			r.elements++
-			_, _ = r.in.r.Discard(len("ull")) // it was peeked at
+			r.in.discard(len("ull"))
 			return 0, r.in.errorf(r.in.line, "value %d of the array is null", r.elements)
 		case strings.IndexByte(separators, b) < 0:
 			err := r.in.errorf(r.in.line, `expected a JSON object such as {"text": "..."}`)
@@ -89,63 +145,8 @@ func (r *jsonReader) findValue() (first byte, err error) {
 				err = fmt.Errorf("%w; the rest of the line is not read", err)
 			}
 			r.in.skipLine()
+			r.indent, r.midLine = "", false
 			return 0, err
 		}
 	}
-}
-
-// A valueScanner reads the bytes of a JSON object or string, and guesses where a malformed one ends.
-type valueScanner struct {
-	in        *input
-	current   byte
-	last      byte // the latest byte outside strings that is not a space
-	depth     int
-	inString  bool
-	escaped   bool
-	multiline bool
-}
-
-func (s *valueScanner) ended() bool { return s.depth == 0 && !s.inString }
-
-// scan moves current to the next byte of the value, and reports whether there is one.
-func (s *valueScanner) scan() bool {
-	if s.ended() {
-		return false
-	}
-	b, ok := s.in.readByte()
-	if !ok {
-		return false
-	}
-	if s.current = b; b == '\n' {
-		return s.goesOn()
-	}
-	s.step(b)
-	return true
-}
-
-func (s *valueScanner) step(b byte) {
-	switch {
-	case s.escaped:
-		s.escaped = false
-	case s.inString:
-		s.escaped, s.inString = b == '\\', b != '"'
-	case b != ' ' && b != '\t':
-		s.last, s.inString = b, b == '"'
-		switch b {
-		case '{':
-			s.depth++
-		case '}':
-			s.depth--
-		}
-	}
-}
-
-// goesOn reports, at the end of a line, whether the object is indented over more lines rather than cut short.
-func (s *valueScanner) goesOn() bool {
-	wantsValue := !s.inString && strings.IndexByte("{[,:", s.last) >= 0
-	if !s.multiline && !wantsValue {
-		return false
-	}
-	s.multiline, s.inString, s.escaped = true, false, false
-	return !s.in.startsWith(`{"`) && (wantsValue || !s.in.startsWith("{"))
 }

@@ -41,12 +41,12 @@ func formatJSON(doc *Document) (string, error) {
 	return string(append(escaped, '\n')), nil
 }
 
-// jsonString quotes text, and leaves < and & as they are, like formatJSON.
-func jsonString(text string) json.RawMessage {
+// jsonValue encodes strings, numbers and lists of them, and leaves < and & as they are, like formatJSON.
+func jsonValue(value any) json.RawMessage {
 	var quoted bytes.Buffer
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string cannot fail
+	_ = encoder.Encode(value) // those cannot fail
 	return bytes.TrimSpace(quoted.Bytes())
 }
 
@@ -62,9 +62,18 @@ func jsonFields(doc *Document) []jsonField {
 		clusters := slices.DeleteFunc(slices.Clone(doc.Clusters), func(c []Span) bool { return len(c) == 0 })
 		fields = append(fields, jsonField{clustersField, clusters})
 	}
+	if doc.Types != nil {
+		types := make([]string, 0, len(doc.Types))
+		for i, cluster := range doc.Clusters {
+			if len(cluster) > 0 {
+				types = append(types, doc.Types[i])
+			}
+		}
+		fields = append(fields, jsonField{typesField, types})
+	}
 	fields = append(fields, givenFields(doc)...)
 	for _, name := range slices.Sorted(maps.Keys(doc.Fields)) {
-		if !slices.Contains(ownFields, name) {
+		if !slices.Contains(ownFields, name) && (name != typesField || doc.Types == nil) {
 			fields = append(fields, jsonField{name, doc.Fields[name]})
 		}
 	}

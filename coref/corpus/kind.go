@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -21,6 +20,7 @@ const (
 	KindMarkdown Kind = "markdown" // one document
 	KindHTML     Kind = "html"     // one document
 	KindChat     Kind = "chat"     // one document of "Name: ..." lines
+	KindMail     Kind = "mail"     // one document: a mail, as a program saves it or as it is pasted
 	KindJSON     Kind = "json"     // a document for each object, or for each string of an array
 	KindCSV      Kind = "csv"      // a document for each row; the header shows if commas, semicolons or tabs part them
 	KindTSV      Kind = "tsv"      // read as KindCSV is
@@ -28,7 +28,7 @@ const (
 	KindCoNLLU   Kind = "conllu"   // CoNLL-U
 )
 
-var kinds = []Kind{KindAuto, KindText, KindMarkdown, KindHTML, KindChat, KindJSON, KindCSV, KindTSV, KindCoNLL, KindCoNLLU}
+var kinds = []Kind{KindAuto, KindText, KindMarkdown, KindHTML, KindChat, KindMail, KindJSON, KindCSV, KindTSV, KindCoNLL, KindCoNLLU}
 
 // Markup says how the text of a document is written.
 type Markup = markup.Kind
@@ -39,18 +39,15 @@ const (
 	Markdown Markup = markup.Markdown
 	HTML     Markup = markup.HTML
 	Chat     Markup = markup.Chat
+	Mail     Markup = markup.Mail
 )
 
-var markupOfKind = map[Kind]Markup{KindText: Plain, KindMarkdown: Markdown, KindHTML: HTML, KindChat: Chat}
+var markupOfKind = map[Kind]Markup{KindText: Plain, KindMarkdown: Markdown, KindHTML: HTML, KindChat: Chat, KindMail: Mail}
 
 var kindOfExtension = map[string]Kind{
 	".json": KindJSON, ".jsonl": KindJSON, ".ndjson": KindJSON, ".jsonlines": KindJSON,
 	".csv": KindCSV, ".tsv": KindTSV, ".conll": KindCoNLL, ".conllu": KindCoNLLU,
 }
-
-// ErrGuessedKind marks the error of an input that failed from its start in a kind that [KindAuto] chose.
-// It may be prose, which [KindText] reads.
-var ErrGuessedKind = errors.New("the kind of input was guessed")
 
 // A layout is how one input is read.
 type layout struct {
@@ -92,6 +89,22 @@ func (o options) chooseLayout(r *bufio.Reader, name string) (layout, error) {
 		return layout{kind: KindCSV}, nil
 	}
 	return layout{kind: KindText}, nil
+}
+
+// settle gives a document that was read in this layout its markup. The text of an encoded mail becomes the decoded one.
+func (l layout) settle(doc *Document) error {
+	if doc.Markup = l.markupOf(doc); doc.Markup != Mail {
+		return nil
+	}
+	text, err := markup.DecodeMail(doc.Text)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", doc.Place, err)
+	case text != doc.Text && doc.Mentions != nil:
+		return fmt.Errorf("%s: mentions cannot be given in a mail that is still encoded", doc.Place)
+	}
+	doc.Text = text
+	return nil
 }
 
 // markupOf returns the markup of a document that was read in this layout.

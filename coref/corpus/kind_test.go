@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lingmess/coref/corpus"
+	"lingmess/internal/setting"
 )
 
 const (
@@ -31,6 +33,9 @@ func TestAFileIsOneDocumentWithItsOwnBytes(t *testing.T) {
 		{"stdin", page, "", corpus.HTML},
 		{"stdin", guide, "", corpus.Markdown},
 		{"a.txt", dialogue, "", corpus.Chat},
+		{"a.eml", "From: Ana\r\nContent-Type: text/plain\r\n\r\nI left.", "", corpus.Mail},
+		{"stdin", "From: Ruiz, Ana\nTo: Patel, Raj\nSubject: Lunch, again\n\nYes, I will.", "", corpus.Mail},
+		{"a.txt", "Smith, John  0:03\nYes, I did.\nRuiz, Ana  0:08\nWell, I did not.\nSmith, John  0:12\nOh, I see.", "", corpus.Chat},
 		{"a.md", guide, corpus.KindText, corpus.Plain},
 		{"a.jsonl", `{"text": "a"}`, corpus.KindText, corpus.Plain},
 		{"a.txt", "#begin document is how it starts.", corpus.KindText, corpus.Plain},
@@ -41,6 +46,16 @@ func TestAFileIsOneDocumentWithItsOwnBytes(t *testing.T) {
 		require.Len(t, got.docs, 1, c)
 		assert.Equal(t, c.text, got.docs[0].Text, c)
 		assert.Equal(t, c.want, got.docs[0].Markup, c)
+	}
+}
+
+func TestAnEncodedMailIsDecoded(t *testing.T) {
+	const header = "From: Ana\nSubject: News\nContent-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: base64\n\n"
+	for _, name := range []string{"a.eml", "stdin"} {
+		assert.Equal(t, []string{"From: Ana\nSubject: News\n\nZoë left.\n"}, texts(readNamed(name, header+"Wm/DqyBsZWZ0Lg==").docs))
+		got := readNamed(name, header+"Wm/D*")
+		assert.Empty(t, got.docs)
+		assert.Contains(t, fmt.Sprint(got.errors), name+":1: the mail cannot be decoded")
 	}
 }
 
@@ -77,10 +92,10 @@ func TestAWrongGuessIsMarked(t *testing.T) {
 		require.Fail(t, "no error", text)
 		return nil
 	}
-	assert.ErrorIs(t, firstError("a", "#begin document is how it starts.", ""), corpus.ErrGuessedKind)
-	assert.ErrorIs(t, firstError("a.json", "Ann left.", ""), corpus.ErrGuessedKind)
-	assert.NotErrorIs(t, firstError("a", "Ann left.", corpus.KindJSON), corpus.ErrGuessedKind)
-	assert.NotErrorIs(t, firstError("a", "{\"text\": \"a\"}\n{", ""), corpus.ErrGuessedKind)
+	assert.ErrorIs(t, firstError("a", "#begin document is how it starts.", ""), setting.ErrGuessedKind)
+	assert.ErrorIs(t, firstError("a.json", "Ann left.", ""), setting.ErrGuessedKind)
+	assert.NotErrorIs(t, firstError("a", "Ann left.", corpus.KindJSON), setting.ErrGuessedKind)
+	assert.NotErrorIs(t, firstError("a", "{\"text\": \"a\"}\n{", ""), setting.ErrGuessedKind)
 	assert.ErrorContains(t, firstError("a", "", "xml"), `"xml" is not a kind of input`)
 }
 

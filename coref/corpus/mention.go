@@ -40,27 +40,37 @@ func (d *Document) Entities() [][]Mention {
 	var nodes *syntax
 	if d.source != nil && d.source.syntax != nil && d.source.hasWordsOf(d) {
 		if nodes = d.source.syntax; d.source.hasLabelsOf(d) {
-			return mapMentions(d.source.entities, nodes.mention)
+			return d.source.mentions()
 		}
 	}
-	return mapMentions(d.Clusters, func(span Span) Mention {
-		switch {
-		case nodes != nil && span[0] >= 0 && span[0] <= span[1] && span[1] < len(d.Tokens):
-			return nodes.mention(nodes.mentionOf(span))
-		case span[0] == span[1]:
-			return Mention{Words: []Span{span}, Head: span[0]}
+	entities := make([][]Mention, len(d.Clusters))
+	for i, cluster := range d.Clusters {
+		entities[i] = make([]Mention, len(cluster))
+		for j, span := range cluster {
+			entities[i][j] = mentionAt(span, nodes)
 		}
-		return Mention{Words: []Span{span}, Head: NoHead}
-	})
+	}
+	return entities
 }
 
-func mapMentions[T any](entities [][]T, full func(T) Mention) [][]Mention {
-	mapped := make([][]Mention, len(entities))
-	for i, entity := range entities {
-		mapped[i] = make([]Mention, len(entity))
-		for j, m := range entity {
-			mapped[i][j] = full(m)
+// mentionAt gives a span what nodes, which may be nil, say of it.
+func mentionAt(span Span, nodes *syntax) Mention {
+	switch {
+	case nodes != nil && span[0] >= 0 && span[0] <= span[1] && span[1] < len(nodes.nodeOf):
+		return nodes.mention(nodes.mentionOf(span))
+	case span[0] == span[1]:
+		return Mention{Words: []Span{span}, Head: span[0]}
+	}
+	return Mention{Words: []Span{span}, Head: NoHead}
+}
+
+// mentions returns those that the lines of CoNLL-U hold.
+func (s *source) mentions() [][]Mention {
+	entities := make([][]Mention, len(s.entities))
+	for i, entity := range s.entities {
+		for _, m := range entity {
+			entities[i] = append(entities[i], s.syntax.mention(m))
 		}
 	}
-	return mapped
+	return entities
 }

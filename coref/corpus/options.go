@@ -1,9 +1,6 @@
 package corpus
 
-import (
-	"cmp"
-	"errors"
-)
+import "cmp"
 
 // An Option adjusts reading or writing.
 type Option func(*options)
@@ -25,6 +22,13 @@ func WithTextField(name string) Option {
 	return func(o *options) { o.textField = name }
 }
 
+// WithEncoding names the encoding of the files that declare none, as web pages name them: "windows-1251" or
+// "shift_jis", say. A byte-order mark declares one, and so may a web page and a mail. By default such a file is
+// UTF-8, and what is not is read as Windows-1252, with a [Note].
+func WithEncoding(name string) Option {
+	return func(o *options) { o.encoding = name }
+}
+
 // WithFilter has [Read] skip the files in a folder for which keep is false. A file that is named itself is always read.
 func WithFilter(keep func(path string) bool) Option {
 	return func(o *options) { o.keep = keep }
@@ -37,14 +41,12 @@ func WithOtherFiles() Option {
 	return func(o *options) { o.joined = true }
 }
 
-// ErrTextField marks the error of an input whose text is in no known field or column. That error lists those it has.
-var ErrTextField = errors.New("the field that holds the text is not known")
-
 type options struct {
 	onNote    func(Note)
 	keep      func(path string) bool
 	kind      Kind
 	textField string // "" unless one was named
+	encoding  string
 	joined    bool
 }
 

@@ -6,11 +6,14 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"lingmess/internal/setting"
+	"lingmess/internal/text/markup"
 	"lingmess/internal/text/textfile"
 )
 
@@ -54,23 +57,18 @@ func ReadAll(path string, opts ...Option) ([]*Document, error) {
 // It yields a JSON line or a row as soon as that has arrived, so r may be a pipe.
 func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
-		decoded, err := textfile.NewReader(r)
-		if err != nil {
-			yield(nil, fmt.Errorf("%s: %w", name, err))
-			return
-		}
 		o := newOptions(opts)
-		layout, err := o.chooseLayout(decoded, name)
+		file, layout, err := o.open(r, name)
 		if err != nil {
 			yield(nil, fmt.Errorf("%s: %w", name, err))
 			return
 		}
-		in := &input{r: decoded, name: name, joined: o.joined, line: 1}
 		if layout.kind == KindText {
-			yield(readWhole(in, layout))
+			yield(o.readWhole(file, name, layout))
 			return
 		}
 
+		in := &input{r: file.Stream(), name: name, joined: o.joined, line: 1}
 		next := newDocumentReader(in, layout.kind, o.textField)
 		for {
 			var notes tally
@@ -83,10 +81,13 @@ func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, err
 				o.report(notes, name)
 				return
 			case err == nil:
-				doc.Markup = layout.markupOf(doc)
-				o.report(notes, doc.Place)
+				if in.assumed {
+					notes.add(setting.AssumedEncoding, 1)
+				}
+				in.assumed = false
+				doc, err = o.finish(doc, layout, notes)
 			case in.documents == 0 && o.kind == KindAuto && !errors.Is(err, textfile.ErrTooLarge):
-				err = markedError{err, ErrGuessedKind}
+				err = markedError{err, setting.ErrGuessedKind}
 			}
 			in.documents++
 			if !yield(doc, err) {
@@ -94,6 +95,51 @@ func ReadFrom(r io.Reader, name string, opts ...Option) iter.Seq2[*Document, err
 			}
 		}
 	}
+}
+
+// open finds out how r is to be read.
+func (o options) open(r io.Reader, name string) (*textfile.Reader, layout, error) {
+	encoding, err := textfile.EncodingNamed(o.encoding)
+	if err != nil {
+		return nil, layout{}, err
+	}
+	file, err := textfile.NewReader(r, encoding)
+	if err != nil {
+		return nil, layout{}, err
+	}
+	if o.kind == KindAuto && isBrat(file.Reader, name) {
+		return nil, layout{}, errBrat
+	}
+	found, err := o.chooseLayout(file.Reader, name)
+	return file, found, err
+}
+
+// finish gives a document its markup, and reports the notes on it.
+func (o options) finish(doc *Document, layout layout, notes tally) (*Document, error) {
+	text := doc.Text
+	switch err := layout.settle(doc); {
+	case err != nil && layout.markup == "" && layout.kind != KindText: // A wrong guess must not cost a row.
+		doc.Markup = Plain
+		notes.add("texts read as plain prose, as they start like an encoded mail but cannot be decoded", 1)
+	case err != nil:
+		return nil, err
+	}
+	if layout.kind != KindText && doc.Text != text { // The field must come back as it was.
+		fields := jsonObject{}
+		maps.Copy(fields, doc.Fields)
+		fields.replace(originalTextField, text, &notes)
+		doc.Fields = fields
+	}
+	if o.kind == KindChat && doc.Markup == Chat && lacksSpeakers(doc.Text) {
+		notes.add("chats in which no speaker was found", 1)
+	}
+	o.report(notes, doc.Place)
+	return doc, nil
+}
+
+func lacksSpeakers(chat string) bool {
+	prose, err := markup.Read(chat, Chat)
+	return err == nil && prose.Text != "" && !slices.ContainsFunc(prose.Turns, func(turn markup.Turn) bool { return turn.Speaker != "" })
 }
 
 // A documentReader returns the next document of a file, and io.EOF after the last.
@@ -115,14 +161,24 @@ func newDocumentReader(in *input, kind Kind, field string) documentReader {
 }
 
 // readWhole reads a file that is one document. Its text is the file's, line endings and all.
-func readWhole(in *input, layout layout) (*Document, error) {
-	text, err := textfile.ReadAll(in.r)
+func (o options) readWhole(r *textfile.Reader, name string, layout layout) (*Document, error) {
+	file, err := r.ReadAll(func(text string) textfile.Encoding {
+		switch layout.markupOf(&Document{Text: text}) {
+		case HTML:
+			return textfile.PageEncoding(text)
+		case Mail:
+			return textfile.MailEncoding(text)
+		}
+		return textfile.XMLEncoding(text)
+	})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	doc := &Document{Key: in.name, Text: text, Place: in.place(1)}
-	doc.Markup = layout.markupOf(doc)
-	return doc, nil
+	var notes tally
+	if file.Assumed {
+		notes.add(setting.AssumedEncoding, 1)
+	}
+	return o.finish(&Document{Key: name, Text: file.Text, Place: name + ":1", file: file}, layout, notes)
 }
 
 func readFile(path string, opts []Option, yield func(*Document, error) bool) (more bool) {

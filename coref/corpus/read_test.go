@@ -170,7 +170,7 @@ func TestJSONFields(t *testing.T) {
 		`{"tokens": ["a", "b"], "speakers": []}`:                {Key: "in", Tokens: ab},
 		`{"sentences": [["a", "b"]], "speakers": [3]}`:          {Key: "in", Tokens: ab, Sentences: []int{2}, Speakers: []string{"3", "3"}},
 		`{"tokens": ["a", "b"], "clusters": [[], [[0.0, 1]]]}`:  {Key: "in", Tokens: ab, Clusters: [][]corpus.Span{{{0, 1}}}},
-		`{"doc_key": "k", "text": "a", "clusters": [[[0, 1]]]}`: {Key: "k", Text: "a"},
+		`{"doc_key": "k", "text": "a", "clusters": [[[0, 1]]]}`: {Key: "k", Text: "a", Fields: map[string]json.RawMessage{"input_clusters": []byte("[[[0, 1]]]")}},
 	} {
 		assert.Equal(t, []corpus.Document{want}, contents(mustRead(t, line)), line)
 	}

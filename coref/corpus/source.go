@@ -13,14 +13,12 @@ type source struct {
 	joined bool // whether the file is one of several
 	lines  []sourceLine
 	read   Document // a copy of what the lines said, to tell whether they still hold
-	given  [][]Span // the very slice of clusters that the document was given
 
 	// Only in CoNLL-U.
-	layout         entityLayout // "" if the file has declared none
-	entityIDs      []string
-	syntax         *syntax
-	entities       [][]nodeMention
-	beyondClusters bool // whether there are mentions that the clusters lack
+	layout    entityLayout // "" if the file has declared none
+	entityIDs []string
+	syntax    *syntax
+	entities  [][]nodeMention
 }
 
 // A sourceLine is a comment, or a row cut in two before the column that holds labels.
@@ -41,10 +39,8 @@ const (
 func (s *source) attach(doc *Document) {
 	s.read = Document{
 		Key: doc.Key, Tokens: slices.Clone(doc.Tokens), Sentences: slices.Clone(doc.Sentences),
-		Speakers: slices.Clone(doc.Speakers), Clusters: slices.Clone(doc.Clusters),
+		Speakers: slices.Clone(doc.Speakers), Clusters: slices.Clone(doc.Clusters), Types: slices.Clone(doc.Types),
 	}
-	doc.Clusters = slices.Grow(doc.Clusters, min(1, len(s.entities))) // so that even an empty list has an address
-	s.given = doc.Clusters
 	for i, cluster := range s.read.Clusters {
 		s.read.Clusters[i] = slices.Clone(cluster)
 	}
@@ -64,11 +60,11 @@ func (s *source) hasWordsOf(doc *Document) bool { return slices.Equal(s.read.Tok
 
 // hasLabelsOf reports whether the lines are already labelled with the clusters of doc.
 func (s *source) hasLabelsOf(doc *Document) bool {
-	// A prediction that happens to equal the key's clusters must not inherit the key's zeros.
-	if s.beyondClusters && (cap(doc.Clusters) == 0 || cap(s.given) == 0 || &doc.Clusters[:1][0] != &s.given[:1][0]) {
+	if doc.relabelled {
 		return false
 	}
-	return (s.read.Clusters == nil) == (doc.Clusters == nil) && slices.EqualFunc(s.read.Clusters, doc.Clusters, slices.Equal)
+	return (s.read.Clusters == nil) == (doc.Clusters == nil) && slices.Equal(s.read.Types, doc.Types) &&
+		slices.EqualFunc(s.read.Clusters, doc.Clusters, slices.Equal)
 }
 
 // cell makes text fit for a column or a comment, with space standing for any run of whitespace in it.

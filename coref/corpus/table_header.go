@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"lingmess/internal/setting"
 	"lingmess/internal/text/textfile"
 )
 
@@ -129,7 +130,7 @@ func (h header) textColumn(field string) (int, error) {
 	case field == "" && len(h.cells) == 1 && identifier.MatchString(h.name(0)) && h.keyColumn() < 0:
 		return 0, nil
 	}
-	return 0, markedError{fmt.Errorf("%s called %q: the columns are %s", problem, cmp.Or(field, textField), listNames(h.names())), ErrTextField}
+	return 0, markedError{fmt.Errorf("%s called %q: the columns are %s", problem, cmp.Or(field, textField), listNames(h.names())), setting.ErrTextField}
 }
 
 // looksLikeTable judges an input that has no telling extension. Prose has commas too, so it asks for a header that

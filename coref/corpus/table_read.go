@@ -37,7 +37,7 @@ func (r *tableReader) next(notes *tally) (*Document, error) {
 		}
 	}
 	for {
-		cells, line, err := r.readRow()
+		cells, line, err := r.readRow(notes)
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil, err
@@ -92,7 +92,8 @@ func (r *tableReader) nameFields(notes *tally) {
 		case name == "":
 			name = fmt.Sprintf("column_%d", column+1)
 		case slices.Contains(reservedFields, name):
-			name = renameField(name, notes)
+			noteRenamed(name, asidePrefix+name, notes)
+			name = asidePrefix + name
 		}
 		for taken[name] {
 			name = fmt.Sprintf("%s_%d", name, column+1)
@@ -110,14 +111,14 @@ func (r *tableReader) newCSVReader(source io.Reader) *csv.Reader {
 }
 
 // readRow returns the cells of the next row, and the line on which it starts.
-func (r *tableReader) readRow() (cells []string, line int, err error) {
+func (r *tableReader) readRow(notes *tally) (cells []string, line int, err error) {
 	r.lines.startRow()
 	cells, err = r.rows.Read()
 	row := r.lines.row
 	if len(row) == 0 {
 		return nil, r.in.line, err
 	}
-	if _, badQuote := errors.AsType[*csv.ParseError](err); !badQuote {
+	if _, badQuote := errors.AsType[*csv.ParseError](err); !badQuote && (err != nil || !r.swallowsRows(row, notes)) {
 		return cells, row[0].number, err
 	}
 
@@ -133,6 +134,34 @@ func (r *tableReader) readRow() (cells []string, line int, err error) {
 		return cells, row[0].number, err
 	}
 	return nil, row[0].number, errors.New(`a quoted cell is not closed, or holds a quote that is not doubled ("")`)
+}
+
+// swallowsRows reports whether the quotes around a cell of several lines are only two that stray, in a file that
+// quotes nothing. That takes tabs, which texts seldom hold, and lines that are each a whole row. Doubt is noted.
+func (r *tableReader) swallowsRows(lines []numberedLine, notes *tally) bool {
+	cellsOf := func(line numberedLine) []string { return strings.Split(line.text, string(r.header.delimiter)) }
+	if len(lines) == 1 || len(r.fields) == 1 {
+		return false
+	}
+	numbered := isNumber(cellsOf(lines[0])[0])
+	whole, alike := true, 0
+	for _, line := range lines {
+		if cells := cellsOf(line); line.text != "" {
+			startsAlike := len(cells) > 1 && cells[0] != "" && isNumber(cells[0]) == numbered
+			if whole = whole && startsAlike && len(cells) == len(r.fields); startsAlike {
+				alike++
+			}
+		}
+	}
+	isTabbed := r.header.delimiter == '\t'
+	switch {
+	case whole && isTabbed:
+		notes.add("quotation marks read as text, as the lines between them are whole rows", 1)
+		return true
+	case alike > 1 && (numbered || isTabbed):
+		notes.add("quoted cells of several lines, some of which look like rows of their own", 1)
+	}
+	return false
 }
 
 func (r *tableReader) document(cells []string, line int) (*Document, error) {
@@ -156,7 +185,7 @@ func (r *tableReader) document(cells []string, line int) (*Document, error) {
 		if doc.Fields == nil {
 			doc.Fields = map[string]json.RawMessage{}
 		}
-		doc.Fields[r.fields[column]] = jsonString(cell)
+		doc.Fields[r.fields[column]] = jsonValue(cell)
 	}
 	return doc, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lingmess/coref/corpus"
+	"lingmess/internal/setting"
 	"lingmess/internal/text/textfile"
 )
 
@@ -82,7 +83,7 @@ func TestTheTextColumn(t *testing.T) {
 	} {
 		var errs []string
 		for _, err := range corpus.ReadFrom(strings.NewReader(c.table), c.name, corpus.WithTextField(c.field)) {
-			require.ErrorIs(t, err, corpus.ErrTextField)
+			require.ErrorIs(t, err, setting.ErrTextField)
 			errs = append(errs, err.Error())
 		}
 		assert.Equal(t, []string{c.want}, errs)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"lingmess/coref/internal/locate"
 	"lingmess/internal/text/textfile"
 )
 
@@ -42,12 +43,12 @@ func (w *Writer) Write(doc *Document) error {
 	var notes tally
 	text, err := w.render(doc, &notes)
 	if err != nil {
-		return fmt.Errorf("%s: %w", doc.place(), err)
+		return fmt.Errorf("%s: %w", locate.Document(doc.Place, doc.Key), err)
 	}
 	if len(text) > textfile.MaxBytes {
 		notes.add("documents written that are too large to be read back", 1)
 	}
-	w.options.report(notes, doc.place())
+	w.options.report(notes, locate.Document(doc.Place, doc.Key))
 	_, err = io.WriteString(w.w, text)
 	return err
 }
@@ -56,6 +57,7 @@ func (w *Writer) render(doc *Document, notes *tally) (string, error) {
 	if err := doc.validate(); err != nil {
 		return "", err
 	}
+	doc = doc.withoutStaleTypes(notes)
 	kept := doc.source.keptFor(doc, w.format)
 	if kept == nil && doc.source != nil {
 		notes.add("documents whose other columns and comments were left out", 1)
@@ -76,12 +78,15 @@ func (w *Writer) render(doc *Document, notes *tally) (string, error) {
 		notes.add("texts whose spacing and line breaks were left out", 1)
 	}
 	for name := range doc.Fields {
-		if name != "entities" { // it repeats the clusters
+		if name != entitiesField || !doc.isResult() { // those repeat the clusters
 			notes.add("other JSON fields left out", 1)
 		}
 	}
 	notes.add("other JSON fields left out", len(givenFields(doc)))
 	if w.format == CoNLL {
+		if doc.source == nil { // else they are among the other columns
+			notes.add("entity types left out", len(doc.Types))
+		}
 		return printable(formatCoNLL(doc, kept, w.joins(kept), notes), notes), nil
 	}
 	return printable(w.conllu.format(doc, kept, w.joins(kept), notes), notes), nil

@@ -99,7 +99,7 @@ func TestEntityIDsAreUniqueInAFile(t *testing.T) {
 		docs = append(docs, more...)
 	}
 	text, _ := write(t, corpus.CoNLLU, docs...)
-	for id, mentions := range map[string]int{"(e1-": 2, "(e2-": 2, "(e3-": 2, "(e3[": 2, "(e4-": 1, "(e5-": 2, "(e6-": 2} {
+	for id, mentions := range map[string]int{"(e1-": 2, "(e2-": 2, "(e3-": 2, "(e3[": 2, "(e4-": 1, "(e5-": 2, "(e6": 2} {
 		assert.Equal(t, mentions, strings.Count(text, id), id)
 	}
 }
@@ -129,7 +129,7 @@ func TestWhatColumnsCannotHoldIsCounted(t *testing.T) {
 	assert.Contains(t, text, "# text = a b. c d\n")
 	assert.Equal(t, [][]corpus.Span{{{0, 3}}}, mustRead(t, text)[0].Clusters)
 	assert.Equal(t, map[string]int{
-		"documents without words left out": 1, "other JSON fields left out": 1, "texts whose spacing and line breaks were left out": 1,
+		"documents without words left out": 1, "other JSON fields left out": 2, "texts whose spacing and line breaks were left out": 1,
 		"mentions left out, as they cross another of their entity": 1, "words given to the speaker who starts their sentence": 2,
 		"sentences joined to the next, as a mention crosses their end": 1,
 	}, notes)

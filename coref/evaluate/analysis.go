@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lingmess/categorize"
+	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/coref/score"
 )
@@ -19,13 +20,18 @@ type Analysis struct {
 	categorizer    *categorize.Categorizer
 }
 
-// Analyze pairs and scores documents as [score.Documents] does. It types pairs of mentions by the default lexicon.
+// Analyze pairs and scores documents as [score.Documents] does. It types pairs of mentions as English ones.
 func Analyze(key, response []*corpus.Document, options score.Options) (*Analysis, error) {
+	return AnalyzeIn(nil, key, response, options)
+}
+
+// AnalyzeIn is [Analyze] for documents in a language, which [coref.DetectLanguage] can tell.
+func AnalyzeIn(language *coref.Language, key, response []*corpus.Document, options score.Options) (*Analysis, error) {
 	paired, report, err := score.Pair(key, response)
 	if err != nil {
 		return nil, err
 	}
-	a, err := newAnalysis(report, options, categorize.DefaultLexicon())
+	a, err := newAnalysis(report, options, language.Pairs())
 	if err != nil {
 		return nil, err
 	}

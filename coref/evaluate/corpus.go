@@ -1,7 +1,6 @@
 package evaluate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,8 @@ import (
 
 	"lingmess/coref"
 	"lingmess/coref/corpus"
+	"lingmess/coref/internal/locate"
+	"lingmess/coref/internal/trace"
 	"lingmess/coref/score"
 	"lingmess/internal/text/words"
 )
@@ -21,6 +22,8 @@ type Options struct {
 	Rewrite coref.RewriteOptions
 	// Progress, if set, is told after each document how many are resolved.
 	Progress func(done, total int)
+	// Resolved, if set, gets each document's result, which says for one whether the text is in the model's language.
+	Resolved func(coref.Result)
 
 	// The rest apply to [Corpus] alone.
 
@@ -42,6 +45,7 @@ type Report struct {
 
 // Corpus resolves labelled documents, and scores the results against their labels.
 // It fails if any document does, since a score without that one would be wrong.
+// Where [corpus.MarksSingletons] holds, load the resolver [coref.WithSingletons] or drop them, or they all count as missed.
 func Corpus(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, options Options) (*Report, error) {
 	scoring := score.Options{DropSingletons: options.DropSingletons, Match: options.Match}
 	inputs, err := inputsOf(docs, scoring, options.GoldMentions)
@@ -53,7 +57,7 @@ func Corpus(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, opt
 		return nil, err
 	}
 	pairs, links := pairCounts{categorizer: analysis.categorizer}, linkCounts{}
-	err = resolveAll(ctx, r, inputs, options, func(i int, result coref.LabelledResult) error {
+	err = resolveAll(ctx, r, inputs, options, func(i int, result labelledResult) error {
 		key, clusters := *docs[i], result.Clusters()
 		if key.Tokens == nil { // It has only a text.
 			key.Tokens = words.Texts(result.Text, result.Words)
@@ -102,7 +106,7 @@ func checkLabelled(docs []*corpus.Document) error {
 			return fmt.Errorf("document %d is nil", i)
 		}
 		if doc.Clusters == nil {
-			return fmt.Errorf("%s: the document has no clusters to score against", placeOf(doc, i))
+			return fmt.Errorf("%s: the document has no clusters to score against", locate.InList(doc.Place, doc.Key, i))
 		}
 		if err := checkSpans(doc, i); err != nil {
 			return err
@@ -119,19 +123,15 @@ func checkSpans(doc *corpus.Document, index int) error {
 	for _, cluster := range doc.Clusters {
 		for _, span := range cluster {
 			if span[0] < 0 || span[0] > span[1] || span[1] >= len(doc.Tokens) {
-				return fmt.Errorf("%s: the span %v is not among the document's %d words", placeOf(doc, index), span, len(doc.Tokens))
+				return fmt.Errorf("%s: the span %v is not among the document's %d words", locate.InList(doc.Place, doc.Key, index), span, len(doc.Tokens))
 			}
 		}
 	}
 	return nil
 }
 
-func placeOf(doc *corpus.Document, index int) string {
-	return cmp.Or(doc.Place, fmt.Sprintf("document %d", index))
-}
-
 // resolveAll passes each document's index and result to use, in order, and stops at the first failure.
-func resolveAll(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, options Options, use func(int, coref.LabelledResult) error) error {
+func resolveAll(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, options Options, use func(int, labelledResult) error) error {
 	done := 0
 	for result, err := range results(ctx, r, docs, options.TrueScores) {
 		if err != nil {
@@ -140,6 +140,9 @@ func resolveAll(ctx context.Context, r *coref.Resolver, docs []*corpus.Document,
 		if err := use(done, result); err != nil {
 			return err
 		}
+		if options.Resolved != nil {
+			options.Resolved(result.Result)
+		}
 		if done++; options.Progress != nil {
 			options.Progress(done, len(docs))
 		}
@@ -147,7 +150,7 @@ func resolveAll(ctx context.Context, r *coref.Resolver, docs []*corpus.Document,
 	return nil
 }
 
-func results(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, trueScores bool) iter.Seq2[coref.LabelledResult, error] {
+func results(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, trueScores bool) iter.Seq2[labelledResult, error] {
 	each := func(yield func(*corpus.Document, error) bool) {
 		for _, doc := range docs {
 			if !yield(doc, nil) {
@@ -155,12 +158,13 @@ func results(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, tr
 			}
 		}
 	}
+	var trueLinks map[coref.Range][]coref.Link
 	if trueScores {
-		return r.ExplainLabelled(ctx, each, coref.CorpusOptions{})
+		ctx = context.WithValue(ctx, trace.TrueLinks{}, &trueLinks)
 	}
-	return func(yield func(coref.LabelledResult, error) bool) {
+	return func(yield func(labelledResult, error) bool) {
 		for result, err := range r.ResolveCorpus(ctx, each, coref.CorpusOptions{}) {
-			if !yield(coref.LabelledResult{Result: result}, err) {
+			if !yield(labelledResult{result, trueLinks}, err) {
 				return
 			}
 		}

@@ -9,5 +9,5 @@
 // systems by a bootstrap. A report of [Corpus] has one, and [Analyze] makes one of any response, without a model.
 // For the scores alone, [lingmess/coref/score] is pure Go.
 //
-// docs/metrics.md and docs/evaluation.md define every figure.
+// docs/evaluation.md defines every figure.
 package evaluate

@@ -118,12 +118,12 @@ func TestKindsOfError(t *testing.T) {
 func TestErrorsHaveTheModelsChoicesAndScores(t *testing.T) {
 	a := analyze(t, "[ Ida ]1 [ Eva ]2 [ her ]1 [ Lund ]2 [ she ]1 [ herself ]1", "[ Ida ]1 [ Eva ]2 [ her ]1 [ Lund ]2 [ she ]2 herself")
 	word := func(i int) coref.Range { return coref.Range{Start: 2 * i, End: 2*i + 1} }
-	result := coref.LabelledResult{
+	result := labelledResult{
 		Result: coref.Result{Document: &coref.Document{
 			Words:    []coref.Range{word(0), word(1), word(2), word(3), word(4), word(5)},
 			Entities: []coref.Entity{{Mentions: []coref.Mention{{FirstWord: 4, LastWord: 4, Link: &coref.Link{Antecedent: word(1), Mention: 1, Shared: 2}}}}},
 		}},
-		TrueLinks: map[coref.Range][]coref.Link{word(4): {{Antecedent: word(3), Shared: 1}, {Antecedent: word(0), Expert: -0.123456}}},
+		trueLinks: map[coref.Range][]coref.Link{word(4): {{Antecedent: word(3), Shared: 1}, {Antecedent: word(0), Expert: -0.123456}}},
 	}
 	a.documents[0].links = newModelLinks(result)
 	assert.Equal(t, []string{

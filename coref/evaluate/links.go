@@ -36,6 +36,13 @@ func (d *document) chains(side func(mention) reading) chains {
 // isRun reports whether a mention is one run of words, as all that a model sees are.
 func isRun(m score.Mention) bool { return len(m.Words) == 1 && m.Zero == nil }
 
+// A labelledResult is a resolved document, with the scores that the model gave to the links of its labels, if those
+// were asked for.
+type labelledResult struct {
+	coref.Result
+	trueLinks map[coref.Range][]coref.Link
+}
+
 // modelLinks holds some of a model's scores, by the later span of each pair.
 type modelLinks struct {
 	chosen map[corpus.Span]corpus.Span
@@ -47,7 +54,7 @@ type scoredLink struct {
 	score      float64
 }
 
-func newModelLinks(result coref.LabelledResult) modelLinks {
+func newModelLinks(result labelledResult) modelLinks {
 	first, last := map[int]int{}, map[int]int{} // words, by the bytes at which they start and end
 	for i, word := range result.Words {
 		if word.Start < word.End {
@@ -68,7 +75,7 @@ func newModelLinks(result coref.LabelledResult) modelLinks {
 		}
 		return antecedent, ok
 	}
-	for place, links := range result.TrueLinks {
+	for place, links := range result.trueLinks {
 		if span, ok := wordsOf(place); ok {
 			for _, link := range links {
 				add(span, link)

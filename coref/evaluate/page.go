@@ -26,9 +26,10 @@ var (
 func (a *Analysis) WritePage(w io.Writer) error {
 	data := pageData{CoNLL: a.Report().CoNLL, Kinds: a.ByKind(), Documents: []pageDocument{}}
 	for _, d := range a.worstFirst() {
-		data.Documents = append(data.Documents, d.forPage())
+		alone := Analysis{documents: []*document{d}, dropSingletons: a.dropSingletons}
+		data.Documents = append(data.Documents, d.forPage(alone.ByKind()))
 	}
-	return page.Execute(w, map[string]any{"Head": webpage.NewHead(pageCSS, pageJS), "Data": data})
+	return page.Execute(w, map[string]any{"Head": webpage.NewHead(pageCSS, webpage.PairTypes, pageJS), "Data": data})
 }
 
 // pageData is what page.js reads.
@@ -41,6 +42,7 @@ type pageData struct {
 type pageDocument struct {
 	Name     string      `json:"name"`
 	CoNLL    float64     `json:"conll"`
+	Kinds    []KindSum   `json:"kinds"`
 	Words    []string    `json:"words"`
 	Ends     []int       `json:"ends"`
 	Key      []pageMark  `json:"key"`
@@ -62,8 +64,8 @@ type pageError struct {
 	At int `json:"at"` // the Mention of its marks
 }
 
-func (d *document) forPage() pageDocument {
-	p := pageDocument{d.key, d.counts.Result().CoNLL, append([]string{}, d.words...), d.ends, []pageMark{}, []pageMark{}, []pageError{}}
+func (d *document) forPage(kinds []KindSum) pageDocument {
+	p := pageDocument{d.key, d.counts.Result().CoNLL, kinds, append([]string{}, d.words...), d.ends, []pageMark{}, []pageMark{}, []pageError{}}
 	keyNumbers, responseNumbers := d.numberEntities()
 	for i, m := range d.mentions {
 		if m.key.exists() {

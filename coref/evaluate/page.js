@@ -1,5 +1,3 @@
-"use strict";
-
 // The rows are drawn a few at a time, as the reader nears the end of the page, so a corpus costs no more than a document.
 
 const rowsAtOnce = 60;
@@ -11,11 +9,14 @@ const kindNames = {
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
+const allErrors = data.documents.flatMap((doc) => doc.errors);
 const [header, nav, main] = document.querySelectorAll("header, nav, main");
-const sources = new WeakMap(); // an article's document, and a <details>' error
+const sources = new WeakMap(); // an article's document, a section's sentence, and a <details>' error
+const opened = new Set(); // the errors whose sentences show
 
 let chosenKind = "";
 let undrawn = null; // yields once for each row that it draws
+let visited = null; // the sentence of the error that had the focus last
 let picked = null; // {doc, key, response}: the numbers of the highlighted entity on each side
 
 // Text
@@ -23,6 +24,8 @@ let picked = null; // {doc, key, response}: the numbers of the highlighted entit
 const percent = (share) => (100 * share).toFixed(1);
 const signed = (number, digits) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(digits);
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+const errorsOutOf = (shown, all) => (shown === all ? "" : `${shown.toLocaleString("en")} of `) + plural(all, "error");
 
 // visible shows the control characters that a browser would drop.
 const visible = (text) => text.replace(/[\0-\x08\x0b-\x1f]/g, (c) => String.fromCharCode(0x2400 + c.charCodeAt(0)));
@@ -66,7 +69,9 @@ function sentencesOf(doc) {
   return doc.sentences;
 }
 
-const isShown = (error) => [error.kind, ""].includes(chosenKind) && [error.pair_type, ""].includes(byId("type").value);
+const hasKind = (error) => [error.kind, ""].includes(chosenKind);
+const hasType = (error) => [error.pair_type, ""].includes(byId("type").value);
+const isShown = (error) => hasKind(error) && hasType(error);
 const covers = (mark, word) => (mark.runs ?? [mark.span]).some(([first, last]) => first <= word && word <= last);
 
 function drawMark(doc, side, mark, wrong) {
@@ -118,15 +123,16 @@ function drawPartner(role, partner) {
   return make("span", {}, quiet(`${role} `), make("bdi", {}, shorten(partner.mention)), " ", score);
 }
 
-function drawError(error) {
+function drawError(doc, error) {
   const mention = make("span", {}, make("b", {}, make("bdi", {}, shorten(error.mention))));
   if (error.expected) mention.append(quiet(" for "), make("bdi", {}, shorten(error.expected.mention)));
   const links = error.anaphor
     ? [drawPartner("next", error.anaphor), make("span")]
     : [drawPartner("true", error.true), drawPartner("chosen", error.chosen)];
-  const type = make("span", { className: "type" }, error.pair_type === "NONE" ? "" : error.pair_type);
-  const details = make("details", { className: error.kind },
+  const type = make("span", { className: "type", title: pairTypes[error.pair_type]?.meaning ?? "" }, error.pair_type === "NONE" ? "" : error.pair_type);
+  const details = make("details", { className: error.kind, open: opened.has(error) },
     make("summary", {}, make("span", { className: "kind" }, error.kind), mention, links, type));
+  if (details.open) details.append(drawSentences(doc, error));
   sources.set(details, error);
   return details;
 }
@@ -162,14 +168,15 @@ function* drawRows() {
     const errors = doc.errors.filter(isShown);
     if (errors.length === 0 && !whole) continue;
     const wrong = new Set(errors.map((error) => error.at));
-    const facts = make("small", {}, `CoNLL F1 ${percent(doc.conll)} · ${plural(doc.errors.length, "error")}`);
+    const facts = make("small", {}, `CoNLL F1 ${percent(doc.conll)} · ${errorsOutOf(errors.length, doc.errors.length)}`);
     const article = main.appendChild(make("article", {}, make("h2", {}, make("bdi", {}, doc.name), " ", facts)));
+    article.classList.toggle("picking", picked?.doc === doc);
     sources.set(article, doc);
     for (const sentence of sentencesOf(doc)) {
       const own = sentence.errors.filter(isShown);
       if (own.length === 0 && !whole) continue;
       const both = make("div", { className: "sides" }, sides.map((side) => drawSide(doc, side, sentence, wrong)));
-      article.append(make("section", {}, both, own.map(drawError)));
+      sources.set(article.appendChild(make("section", {}, both, own.map((error) => drawError(doc, error)))), sentence);
       yield;
     }
   }
@@ -185,32 +192,77 @@ function drawMore() {
   nearEnd.observe(byId("more"));
 }
 
+// drawCounts counts each kind and each pair type among the errors that the other filters leave.
+function drawCounts() {
+  const errors = chosenDocuments().flatMap((doc) => doc.errors);
+  const { kinds } = data.documents[byId("document").value] ?? data;
+  const most = Math.max(...kinds.map(({ gain }) => gain));
+  byId("kinds").classList.toggle("untold", byId("type").value !== ""); // The gains are not known for one pair type.
+  kinds.forEach(({ kind, gain }, i) => {
+    const button = byId("kinds").children[i];
+    button.ariaPressed = kind === chosenKind;
+    button.querySelector(".count").textContent = errors.filter((error) => error.kind === kind && hasType(error)).length.toLocaleString("en");
+    button.querySelector(".gain").textContent = `${signed(100 * gain, 1)} F1`;
+    button.querySelector(".meter").style.setProperty("--share", gain > 0 ? gain / most : 0);
+  });
+  for (const option of [...byId("type").options].slice(1)) {
+    const count = errors.filter((error) => error.pair_type === option.value && hasKind(error)).length;
+    option.textContent = `${option.value === "NONE" ? "No pair" : option.value} (${count.toLocaleString("en")})`;
+  }
+  byId("shown").textContent = errorsOutOf(errors.filter(isShown).length, allErrors.length);
+}
+
 function redraw() {
-  const shown = chosenDocuments().reduce((count, doc) => count + doc.errors.filter(isShown).length, 0);
-  byId("shown").textContent = plural(shown, "error");
-  for (const button of byId("kinds").children) button.ariaPressed = button.value === chosenKind;
-  picked = null;
+  history.replaceState({ kind: chosenKind, document: byId("document").value, type: byId("type").value, whole: byId("whole").checked }, "");
+  drawCounts();
   main.replaceChildren();
   undrawn = drawRows();
   drawMore();
   if (!main.firstChild) main.append(make("p", { className: "quiet" }, "No errors."));
 }
 
+// redrawInPlace keeps a row where it is on the screen: that of the error last visited, or else the first in view.
+function redrawInPlace() {
+  const top = nav.getBoundingClientRect().bottom;
+  const rows = [...main.querySelectorAll("section")].filter((row) => row.getBoundingClientRect().bottom > top);
+  const errors = rows.filter((row) => row.querySelector("details") && row.getBoundingClientRect().top < innerHeight);
+  const anchor = errors.find((row) => sources.get(row) === visited) ?? errors[0] ?? rows[0];
+  if (!anchor || scrollY === 0) return redraw();
+
+  const placeOf = (row) => [data.documents.indexOf(sources.get(row.parentElement)), sources.get(row).start];
+  const [[doc, word], y] = [placeOf(anchor), anchor.getBoundingClientRect().top];
+  const isReached = (row) => placeOf(row)[0] > doc || (placeOf(row)[0] === doc && placeOf(row)[1] >= word);
+  redraw();
+  while (!byId("more").hidden && !isReached(main.lastChild.lastChild)) drawMore();
+  drawMore(); // to fill the screen below it
+  const drawn = [...main.querySelectorAll("section")];
+  const row = drawn.find(isReached) ?? drawn.at(-1);
+  if (row) scrollBy(0, row.getBoundingClientRect().top - y);
+}
+
 function drawControls() {
-  const errors = data.documents.flatMap((doc) => doc.errors);
-  byId("summary").textContent = `CoNLL F1 ${percent(data.conll)} · ${plural(data.documents.length, "document")} · ${plural(errors.length, "error")}`;
-  const most = Math.max(...data.kinds.map(({ gain }) => gain));
-  for (const { kind, errors: count, gain } of data.kinds) {
-    const meter = make("span", { className: "meter" });
-    meter.style.setProperty("--share", gain > 0 ? gain / most : 0);
+  byId("summary").textContent = `CoNLL F1 ${percent(data.conll)} · ${plural(data.documents.length, "document")} · ${plural(allErrors.length, "error")}`;
+  for (const { kind } of data.kinds) {
     byId("kinds").append(make("button", { className: kind, value: kind }, make("span", { className: "name" }, kindNames[kind]),
-      make("span", { className: "count" }, count.toLocaleString("en")), make("span", {}, `${signed(100 * gain, 1)} F1`), meter));
+      ["count", "gain", "meter"].map((className) => make("span", { className }))));
   }
-  const option = (value, text) => make("option", { value }, text);
+  const option = (value, text = "") => make("option", { value }, text);
   byId("document").append(option("", "All documents, worst first"));
   data.documents.forEach((doc, i) => byId("document").append(option(i, `${percent(doc.conll)} · ${shorten(doc.name)}`)));
-  const types = [...new Set(errors.map((error) => error.pair_type))].sort();
-  byId("type").append(option("", "All pair types"), ...types.map((type) => option(type, type === "NONE" ? "No pair" : type)));
+  byId("type").append(option("", "All pair types"), ...[...new Set(allErrors.map((error) => error.pair_type))].sort().map((type) => option(type)));
+  for (const [type, { meaning, example }] of Object.entries(pairTypes)) {
+    byId("pair-types").append(make("tr", {}, make("th", {}, type), make("td", {}, `${meaning}: `, make("i", {}, example))));
+  }
+}
+
+// restoreFilters sets what was chosen before Back or a reload. The file may have been written anew since.
+function restoreFilters(filters) {
+  for (const id of ["document", "type"]) {
+    byId(id).value = filters[id];
+    byId(id).selectedIndex = Math.max(0, byId(id).selectedIndex);
+  }
+  byId("whole").checked = filters.whole;
+  chosenKind = filters.kind;
 }
 
 // Events
@@ -251,10 +303,13 @@ byId("kinds").addEventListener("click", ({ target }) => {
   const kind = target.closest("button")?.value;
   if (!kind) return;
   chosenKind = kind === chosenKind ? "" : kind;
+  picked = null;
   redraw();
 });
 
-nav.addEventListener("change", () => {
+nav.addEventListener("change", ({ target }) => {
+  if (target === byId("whole")) return redrawInPlace();
+  picked = null;
   redraw();
   scrollTo(0, Math.min(scrollY, header.getBoundingClientRect().bottom + scrollY));
 });
@@ -262,19 +317,27 @@ nav.addEventListener("change", () => {
 byId("more").addEventListener("click", drawMore);
 main.addEventListener("click", ({ target }) => target.closest("details") || pick(target.closest("mark")));
 main.addEventListener("pointermove", ({ target }) => point(target));
-main.addEventListener("focusin", ({ target }) => point(target));
+
+main.addEventListener("focusin", ({ target }) => {
+  visited = sources.get(target.closest("section"));
+  point(target);
+});
 
 main.addEventListener("toggle", ({ target }) => {
+  opened[target.open ? "add" : "delete"](sources.get(target));
   if (!target.querySelector("dl")) target.append(drawSentences(sources.get(target.closest("article")), sources.get(target)));
 }, true);
 
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
   const key = event.key.toLowerCase();
   if (key === "escape") pick(null);
-  if (key === "n" || key === "p") step(key === "n" ? 1 : -1);
+  if (key !== "n" && key !== "p") return;
+  event.preventDefault(); // Else a menu that has the focus would pick its option of that letter.
+  step(key === "n" ? 1 : -1);
 });
 
 new ResizeObserver(() => document.documentElement.style.setProperty("--nav", `${nav.offsetHeight}px`)).observe(nav);
 drawControls();
+if (history.state) restoreFilters(history.state);
 redraw();

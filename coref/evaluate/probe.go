@@ -64,7 +64,8 @@ type line struct {
 
 // OpenProbe reads GAP or WinoBias, which it knows by its content. It returns ErrNotProbe for anything else,
 // which includes folders, pipes and files that cannot be read as text, and leaves a pipe unread.
-func OpenProbe(path string) (*Probe, error) {
+// Of the options it follows [corpus.WithEncoding] and [corpus.WithNotes].
+func OpenProbe(path string, opts ...corpus.Option) (*Probe, error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, ErrNotProbe
@@ -73,7 +74,7 @@ func OpenProbe(path string) (*Probe, error) {
 	if kind == "" {
 		return nil, ErrNotProbe
 	}
-	text, err := textfile.ReadFile(path)
+	whole, err := corpus.ReadAll(path, append(slices.Clip(opts), corpus.WithKind(corpus.KindText))...)
 	if err != nil {
 		return nil, err
 	}
@@ -81,21 +82,21 @@ func OpenProbe(path string) (*Probe, error) {
 	if kind == GAP {
 		parse = parseGAP
 	}
-	questions, err := parse(splitLines(text))
+	questions, err := parse(splitLines(whole[0].Text))
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
 	return &Probe{Kind: kind, path: path, questions: questions}, nil
 }
 
-// Run resolves the probe's texts, and scores the answers. Of the options it uses Progress.
+// Run resolves the probe's texts, and scores the answers. Of the options it uses Progress and Resolved.
 func (p *Probe) Run(ctx context.Context, r *coref.Resolver, options Options) (*ProbeReport, error) {
 	docs := make([]*corpus.Document, len(p.questions))
 	for i, text := range p.texts() {
 		docs[i] = &corpus.Document{Text: text, Place: fmt.Sprintf("%s: text %d", p.path, i+1)}
 	}
 	var predictions [][][]coref.Range
-	err := resolveAll(ctx, r, docs, options, func(_ int, result coref.LabelledResult) error {
+	err := resolveAll(ctx, r, docs, options, func(_ int, result labelledResult) error {
 		entities := make([][]coref.Range, len(result.Entities))
 		for i, entity := range result.Entities {
 			for _, m := range entity.Mentions {
@@ -144,7 +145,7 @@ func head(path string) string {
 	}
 	defer func() { _ = file.Close() }() // only read
 
-	in, err := textfile.NewReader(file)
+	in, err := textfile.NewReader(file, textfile.Encoding{})
 	if err != nil {
 		return ""
 	}

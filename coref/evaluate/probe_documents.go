@@ -16,7 +16,7 @@ func (p *Probe) Documents() []*corpus.Document {
 		places := words.Split(q.text)
 		doc := &corpus.Document{Tokens: words.Texts(q.text, places), Sentences: words.Sentences(q.text, places), Clusters: [][]corpus.Span{nil}}
 		wordsOf := func(r coref.Range) corpus.Span {
-			first := slices.IndexFunc(places, func(w words.Word) bool { return w.End > r.Start })
+			first := slices.IndexFunc(places, func(w coref.Range) bool { return w.End > r.Start })
 			last := first
 			for last+1 < len(places) && places[last+1].Start < r.End {
 				last++

@@ -40,7 +40,7 @@ func Rewriting(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, 
 	if err := checkLabelled(docs); err != nil {
 		return nil, err
 	}
-	scores := []RewritingScore{{MinConfidence: max(0, cmp.Or(options.Rewrite.MinConfidence, coref.DefaultMinConfidence))}}
+	scores := []RewritingScore{{MinConfidence: max(0, cmp.Or(options.Rewrite.MinConfidence, r.MinConfidence()))}}
 	for tenths := range 10 {
 		scores = append(scores, RewritingScore{MinConfidence: share(tenths, 10)})
 	}
@@ -50,7 +50,7 @@ func Rewriting(ctx context.Context, r *coref.Resolver, docs []*corpus.Document, 
 		report.Nameable += len(keys[i])
 	}
 
-	err := resolveAll(ctx, r, unlabelled, options, func(doc int, result coref.LabelledResult) error {
+	err := resolveAll(ctx, r, unlabelled, options, func(doc int, result labelledResult) error {
 		for i := range scores {
 			rewrite := options.Rewrite
 			rewrite.MinConfidence = cmp.Or(scores[i].MinConfidence, coref.AnyConfidence)

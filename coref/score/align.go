@@ -20,9 +20,6 @@ const (
 	MatchHead    Match = "head"    // the two have the same head
 )
 
-// ErrNoHeads marks the error of a match that needs the head of a mention, where no file gives one.
-var ErrNoHeads = errors.New("heads come only from CoNLL-U that declares them or has dependency trees")
-
 // An Alignment holds the entities of one document as they are scored, and says which mentions match.
 // A mention that one side repeats is there once, and singletons are gone if the options drop them.
 type Alignment struct {
@@ -43,7 +40,7 @@ type Mention struct {
 //
 // A response without heads, such as a model's clusters, gets them from the key: the head of the key's mention
 // of the same words, or else the one in the key's dependency tree. A head that is needed and cannot be had is
-// an error that wraps [ErrNoHeads]. So that a key can be checked first, its own are needed even with no response.
+// an error. So that a key can be checked first, its own are needed even with no response.
 func Align(key, response *corpus.Document, opts Options) (Alignment, error) {
 	rule := cmp.Or(opts.Match, MatchExact)
 	switch {

@@ -10,6 +10,7 @@ import (
 
 	"lingmess/coref/corpus"
 	"lingmess/coref/score"
+	"lingmess/internal/setting"
 )
 
 // treebank has a declared head that is not the tree's, a mention around an empty node, and a zero.
@@ -105,14 +106,14 @@ func TestAMatchThatLacksHeadsIsRefused(t *testing.T) {
 	bare := predict(parsed, corpus.Span{1, 2})
 	for _, match := range []score.Match{score.MatchHead, score.MatchPartial} {
 		_, err := score.Align(bare, parsed, score.Options{Match: match})
-		require.ErrorIs(t, err, score.ErrNoHeads)
+		require.ErrorIs(t, err, setting.ErrNoHeads)
 		assert.ErrorContains(t, err, `words 1 to 2 of document "harbour"`)
 	}
 
 	unparsed := readKey(t, strings.NewReplacer("\t2\t", "\t_\t", "\t3\t", "\t_\t", "\t4\t", "\t_\t").Replace(treebank))
 	assert.Equal(t, []int{0, -1, -1}, partners(t, unparsed, bare, score.MatchPartial))
 	_, err := score.Align(unparsed, bare, score.Options{Match: score.MatchHead})
-	require.ErrorIs(t, err, score.ErrNoHeads)
+	require.ErrorIs(t, err, setting.ErrNoHeads)
 	assert.ErrorContains(t, err, "in the response")
 
 	_, err = score.Align(parsed, parsed, score.Options{Match: "fuzzy"})

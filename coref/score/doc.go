@@ -9,5 +9,5 @@
 // and with the zero mentions and discontinuous ones that a CoNLL-U file may have.
 //
 // Use a [Scorer] for clusters in memory, and [Documents] for two corpora. [Pair] and [Align] are the steps of
-// the latter, for those who need each document's score or each mention's match. docs/metrics.md describes the metrics.
+// the latter, for those who need each document's score or each mention's match. docs/evaluation.md describes the metrics.
 package score

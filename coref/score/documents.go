@@ -54,6 +54,8 @@ func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
 // Documents are paired by their keys. A key matches itself with "_0" added, which is how the first part of
 // a CoNLL-2012 document is named.
 //
+// A response that has the field "predicted_clusters" is scored by those, as its "clusters" are then a copy of the key's.
+//
 // Some files name no documents. So if no keys match, documents are paired in order, provided that each side has
 // just one, or that both have the same words throughout.
 //
@@ -62,6 +64,9 @@ func Documents(key, response []*corpus.Document, opts Options) (Report, error) {
 func Pair(key, response []*corpus.Document) ([]*corpus.Document, Report, error) {
 	keys, err := index(key, "key")
 	if err != nil {
+		return nil, Report{}, err
+	}
+	if response, err = predictions(response); err != nil {
 		return nil, Report{}, err
 	}
 	responses, err := index(response, "response")
@@ -105,6 +110,33 @@ func Pair(key, response []*corpus.Document) ([]*corpus.Document, Report, error) 
 		return nil, Report{}, errors.Join(mismatches...)
 	}
 	return paired, report, nil
+}
+
+// predictions gives each document the clusters that were predicted for it. Where only some have them in a field
+// of their own, the others' clusters would be the key's.
+func predictions(response []*corpus.Document) ([]*corpus.Document, error) {
+	var predicted []*corpus.Document
+	var lacking *corpus.Document
+	for _, doc := range response {
+		if doc == nil {
+			return response, nil // index reports it
+		}
+		switch prediction, err := doc.Prediction(); {
+		case err != nil:
+			return nil, err
+		case prediction == nil:
+			lacking = cmp.Or(lacking, doc)
+		default:
+			predicted = append(predicted, prediction)
+		}
+	}
+	switch {
+	case predicted == nil:
+		return response, nil
+	case lacking != nil:
+		return nil, fmt.Errorf(`%s: document %q has no "predicted_clusters", as others of the response do`, place(lacking, "response"), lacking.Key)
+	}
+	return predicted, nil
 }
 
 func checkWords(key, response *corpus.Document) error {

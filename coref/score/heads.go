@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lingmess/coref/corpus"
+	"lingmess/internal/setting"
 )
 
 func lacksHead(m corpus.Mention) bool { return m.Head == corpus.NoHead && m.Zero == nil }
@@ -14,7 +15,7 @@ func checkHeads(entities [][]corpus.Mention, doc *corpus.Document, side string, 
 		if i := slices.IndexFunc(entity, lacksHead); i >= 0 {
 			span := extent(entity[i])
 			return fmt.Errorf("%s: the %s match needs the head of each mention in the %s, and words %d to %d of document %q have none: %w",
-				place(doc, side), rule, side, span[0], span[1], doc.Key, ErrNoHeads)
+				place(doc, side), rule, side, span[0], span[1], doc.Key, setting.ErrNoHeads)
 		}
 	}
 	return nil
@@ -41,9 +42,7 @@ func complete(entities [][]corpus.Mention, other *corpus.Document, known [][]cor
 			heads[m.Words[0]] = m.Head
 		}
 	}
-	relabelled := *other
-	relabelled.Clusters = [][]corpus.Span{spans}
-	for i, m := range relabelled.Entities()[0] {
+	for i, m := range other.WithClusters([][]corpus.Span{spans}).Entities()[0] {
 		if head, found := heads[spans[i]]; found {
 			m.Head, m.Zero = head, nil
 		}

@@ -1,8 +1,9 @@
 // Package server offers a [coref.Resolver] over HTTP, as the command's serve does.
 //
 //	POST /v1/resolve    takes a JSON object such as {"text": "…"}, and answers with the line that a [coref.Writer] writes
+//	POST /v1/chunk      takes the same, and answers {"chunks": […]} with the lines of [coref.Writer.WriteChunks]
 //	GET  /              is a page on which to try a text
-//	GET  /healthz       answers 200 while the resolver is open
+//	GET  /healthz       answers 200 while the model can run
 //	GET  /metrics       has Prometheus metrics
 //	GET  /openapi.json  describes all of these
 //

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"lingmess/coref"
+	"lingmess/coref/corpus"
 	"lingmess/internal/tensor"
 )
 
@@ -55,6 +57,13 @@ func (x *exchange) send(status int, contentType string, body []byte) error {
 	return nil
 }
 
+// warn tells the client of something in its request that had no effect.
+func (x *exchange) warn(note corpus.Note) {
+	if !slices.Contains(x.w.Header().Values("Lingmess-Warning"), note.What) {
+		x.w.Header().Add("Lingmess-Warning", note.What)
+	}
+}
+
 func (x *exchange) refuse(r refusal) {
 	if r.status == http.StatusServiceUnavailable {
 		x.w.Header().Set("Retry-After", "1")
@@ -93,7 +102,7 @@ func (r refusal) level() slog.Level {
 	switch r.status {
 	case http.StatusInternalServerError:
 		return slog.LevelError
-	case http.StatusServiceUnavailable, http.StatusRequestTimeout:
+	case http.StatusServiceUnavailable, http.StatusRequestTimeout, http.StatusGatewayTimeout:
 		return slog.LevelWarn
 	}
 	return slog.LevelInfo

@@ -32,7 +32,7 @@ func (s site) upload(promised int, body string) upload {
 	conn, err := new(net.Dialer).DialContext(s.t.Context(), "tcp", s.server.Listener.Addr().String())
 	require.NoError(s.t, err)
 	context.AfterFunc(s.t.Context(), func() { _ = conn.Close() })
-	_, err = fmt.Fprintf(conn, "POST /v1/resolve HTTP/1.1\r\nHost: test\r\nContent-Length: %d\r\n\r\n%s", promised, body)
+	_, err = fmt.Fprintf(conn, "POST /v1/resolve HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", promised, body)
 	require.NoError(s.t, err)
 	return upload{conn, s.t}
 }
@@ -112,11 +112,11 @@ func TestConcurrentSlowUploadsHoldBoundedMemoryAndNoPlace(t *testing.T) {
 	s.await("lingmess_queue_bytes", 0)
 }
 
-func TestSlowUploadsAndLongWorkGet408(t *testing.T) {
+func TestASlowUploadGets408AndLongWork504(t *testing.T) {
 	s := newSite(t, Options{Timeout: 50 * time.Millisecond})
 	s.assertRefused(s.upload(100, "{").answer(), http.StatusRequestTimeout, "did not arrive within the limit of 50ms")
 
 	recorder := httptest.NewRecorder() // Nothing is uploaded, so only the work can be late.
 	s.ServeHTTP(recorder, s.request(http.MethodPost, "/v1/resolve", strings.NewReader(book)))
-	s.assertRefused(answer{recorder.Code, nil, recorder.Body.String()}, http.StatusRequestTimeout, "not resolved within the limit of 50ms")
+	s.assertRefused(answer{recorder.Code, nil, recorder.Body.String()}, http.StatusGatewayTimeout, "not resolved within the limit of 50ms")
 }

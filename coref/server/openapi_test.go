@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,18 +68,21 @@ func TestTheDescriptionHasTheHandlersRoutesAndParameters(t *testing.T) {
 		assert.Equal(t, route.secret, operations[route.method].Security != nil, path)
 	}
 
-	parameters := new(query).parameters()
-	for _, parameter := range api.Paths.Value("/v1/resolve").Post.Parameters {
-		name, schema := parameter.Value.Name, parameter.Value.Schema.Value
-		require.Contains(t, parameters, name)
-		assert.Equal(t, schema.Type.Is("boolean"), parameters[name]("false") == nil, name)
-		assert.Equal(t, schema.Type.Is("number"), parameters[name]("0.5") == nil, name)
-		for _, value := range schema.Enum {
-			assert.NoError(t, parameters[name](fmt.Sprint(value)))
+	for path, parameters := range map[string]parameters{"/v1/resolve": new(query).resolveParameters(), "/v1/chunk": new(query).chunkParameters()} {
+		for _, parameter := range api.Paths.Value(path).Post.Parameters {
+			name, schema := parameter.Value.Name, parameter.Value.Schema.Value
+			require.Contains(t, parameters, name)
+			isText := schema.Type.Is("string") && schema.Enum == nil
+			assert.Equal(t, isText || schema.Type.Is("boolean"), parameters[name]("false") == nil, name)
+			assert.Equal(t, isText || schema.Type.Is("number"), parameters[name]("0.5") == nil, name)
+			assert.Equal(t, isText || schema.Type.Is("integer"), parameters[name]("2") == nil, name)
+			for _, value := range schema.Enum {
+				assert.NoError(t, parameters[name](fmt.Sprint(value)))
+			}
+			delete(parameters, name)
 		}
-		delete(parameters, name)
+		assert.Empty(t, parameters)
 	}
-	assert.Empty(t, parameters)
 }
 
 func TestTheDescriptionHasExactlyTheFieldsOfAResult(t *testing.T) {
@@ -113,10 +117,14 @@ func TestEveryDescribedStatusOfResolveOccurs(t *testing.T) {
 		request.Header.Set(name, value)
 		return s.do(request)
 	}
+	hurried, late := newSite(t, Options{Timeout: time.Nanosecond}), httptest.NewRecorder()
+	hurried.ServeHTTP(late, hurried.request(http.MethodPost, "/v1/resolve", strings.NewReader(body)))
+	foreign := hurried.request(http.MethodPost, "/v1/resolve", strings.NewReader(body))
+	foreign.Header.Set("Sec-Fetch-Site", "cross-site")
 	answers := []answer{
 		s.post("", body), s.post("", "{"), withHeader("Authorization", ""),
-		newSite(t, Options{Timeout: time.Nanosecond}).post("", body), s.post("", padded(1001)), withHeader("Content-Encoding", "gzip"),
-		failingSite(t).post("", body),
+		hurried.upload(100, "{").answer(), s.post("", padded(1001)), withHeader("Content-Encoding", "gzip"),
+		failingSite(t).post("", body), {status: late.Code}, hurried.do(foreign),
 	}
 	require.NoError(t, s.resolver.Close())
 	s.assertRefused(s.get("/healthz"), http.StatusServiceUnavailable, "closed")
@@ -124,5 +132,5 @@ func TestEveryDescribedStatusOfResolveOccurs(t *testing.T) {
 	for _, a := range append(answers, s.post("", body)) {
 		statuses = append(statuses, strconv.Itoa(a.status))
 	}
-	assert.Equal(t, slices.Sorted(maps.Keys(described(t).Paths.Value("/v1/resolve").Post.Responses.Map())), statuses)
+	assert.ElementsMatch(t, slices.Collect(maps.Keys(described(t).Paths.Value("/v1/resolve").Post.Responses.Map())), statuses)
 }

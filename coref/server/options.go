@@ -12,8 +12,12 @@ import (
 
 // Options hold a handler's token and limits. A zero field takes its default.
 type Options struct {
-	// Token, if set, must come as "Authorization: Bearer TOKEN" with each request to /v1/resolve and /metrics.
+	// Token, if set, must come as "Authorization: Bearer TOKEN" with each request to /v1/… and /metrics.
+	// With none, a request from another site's page gets 403, and so does one that arrives on the loopback with a Host
+	// that is not the loopback's.
 	Token string
+	// Hosts are further names that such a request may have, as when a proxy on the same machine passes its own on.
+	Hosts []string
 	// MaxBodyBytes is the size of the largest body, up to [coref.MaxTextBytes]. A larger one gets 413.
 	// The default is 4 MiB.
 	MaxBodyBytes int
@@ -21,8 +25,8 @@ type Options struct {
 	// one that would bring the bodies under way, without the first 16 KiB of each, over four times MaxBodyBytes.
 	// The default is 256.
 	MaxQueue int
-	// Timeout is how long a request may take, from its headers to its result. Past it, or past 30 seconds of uploading,
-	// it gets 408. The default is 5 minutes.
+	// Timeout is how long a request may take, from its headers to its result. Past it, it gets 504.
+	// An upload that takes as long, or 30 seconds, gets 408. The default is 5 minutes.
 	Timeout time.Duration
 	// Logger gets a line for each request, which holds nothing that the client wrote. By default there is no log.
 	Logger *slog.Logger

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -12,51 +13,93 @@ import (
 
 	"lingmess/coref"
 	"lingmess/coref/corpus"
+	"lingmess/internal/setting"
 )
 
-// A query is what the URL asks of /v1/resolve.
+// A query is what the URL asks for.
 type query struct {
-	input   corpus.Kind
-	rewrite bool
-	coref.RewriteOptions
+	input     corpus.Kind
+	corpus    coref.CorpusOptions
+	rewrite   bool
+	rewriting coref.RewriteOptions
+	chunking  coref.ChunkOptions
 }
 
-// parameters gives, for each name, the function that reads its value into q.
-func (q *query) parameters() map[string]func(value string) error {
-	return map[string]func(string) error{
-		"input":                oneOf(&q.input, corpus.KindAuto, corpus.KindText, corpus.KindMarkdown, corpus.KindHTML, corpus.KindChat),
+// parameters gives, for each name that a route takes, the function that reads its value.
+type parameters map[string]func(value string) error
+
+func (q *query) resolveParameters() parameters {
+	return parameters{
+		"input":                kind(&q.input),
+		"narrator":             text(&q.corpus.Narrator),
+		"singletons":           optional(&q.corpus.Singletons, boolean),
 		"rewrite":              boolean(&q.rewrite),
-		"rewrite-style":        oneOf(&q.Style, coref.Replace, coref.Annotate),
-		"rewrite-first-person": boolean(&q.FirstAndSecondPerson),
-		"rewrite-all":          boolean(&q.AllMentions),
-		"rewrite-any-language": boolean(&q.AnyLanguage),
-		"min-confidence":       threshold(&q.MinConfidence),
+		"last-turn":            boolean(&q.corpus.LastTurn),
+		"rewrite-style":        oneOf(&q.rewriting.Style, coref.Replace, coref.Annotate),
+		"rewrite-first-person": boolean(&q.rewriting.FirstAndSecondPerson),
+		"rewrite-all":          boolean(&q.rewriting.AllMentions),
+		"rewrite-any-language": boolean(&q.rewriting.AnyLanguage),
+		"min-confidence":       threshold(&q.rewriting.MinConfidence),
 	}
 }
 
-func parseQuery(raw string) (q query, err error) {
+func (q *query) chunkParameters() parameters {
+	return parameters{
+		"input":                kind(&q.input),
+		"narrator":             text(&q.corpus.Narrator),
+		"singletons":           optional(&q.corpus.Singletons, boolean),
+		"max-words":            positive(&q.chunking.MaxWords),
+		"max-sentences":        positive(&q.chunking.MaxSentences),
+		"rewrite-any-language": boolean(&q.chunking.AnyLanguage),
+		"min-confidence":       threshold(&q.chunking.MinConfidence),
+	}
+}
+
+// parse reads a URL's query. Its errors are refusals.
+func (p parameters) parse(raw string) error {
 	values, err := url.ParseQuery(raw)
 	if err != nil {
-		return q, fmt.Errorf("the query is malformed: %w", err)
+		return refusef(http.StatusBadRequest, "the query is malformed: %w", err)
 	}
-	parameters := q.parameters()
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if parameters[name] == nil {
-			return q, fmt.Errorf("there is no parameter %q: they are %s", name, strings.Join(slices.Sorted(maps.Keys(parameters)), ", "))
+		if p[name] == nil {
+			return refusef(http.StatusBadRequest, "there is no parameter %q: they are %s", name, strings.Join(slices.Sorted(maps.Keys(p)), ", "))
 		}
 		for _, value := range values[name] {
-			if err := parameters[name](value); err != nil {
-				return q, fmt.Errorf("the parameter %s is %q, but %w", name, value, err)
+			if err := p[name](value); err != nil {
+				return refusef(http.StatusBadRequest, "the parameter %s is %q, but %w", name, value, err)
 			}
 		}
 	}
-	if !q.rewrite && q.RewriteOptions != (coref.RewriteOptions{}) {
-		return q, errors.New("the parameters of rewriting need rewrite=true")
+	return nil
+}
+
+func kind(into *corpus.Kind) func(string) error {
+	return oneOf(into, corpus.KindAuto, corpus.KindText, corpus.KindMarkdown, corpus.KindHTML, corpus.KindChat, corpus.KindMail)
+}
+
+func text(into *string) func(string) error {
+	return func(value string) error {
+		*into = value
+		return nil
 	}
-	if q.input == corpus.KindText { // That would be the body as it stands. This is JSON whose text has no markup.
-		q.input = corpus.KindJSON
+}
+
+func positive(into *int) func(string) error {
+	return func(value string) (err error) {
+		if *into, err = strconv.Atoi(value); err != nil || *into < 1 {
+			return errors.New("must be a whole number above 0")
+		}
+		return nil
 	}
-	return q, nil
+}
+
+// optional leaves a pointer nil unless the parameter is given.
+func optional[T any](into **T, read func(*T) func(string) error) func(string) error {
+	return func(value string) error {
+		*into = new(T)
+		return read(*into)(value)
+	}
 }
 
 func oneOf[T ~string](into *T, choices ...T) func(string) error {
@@ -79,12 +122,8 @@ func boolean(into *bool) func(string) error {
 }
 
 func threshold(into *float64) func(string) error {
-	return func(value string) error {
-		number, err := strconv.ParseFloat(value, 64)
-		if inRange := number >= 0 && number <= 1; err != nil || !inRange {
-			return errors.New("must be from 0 to 1")
-		}
-		*into = cmp.Or(number, coref.AnyConfidence)
-		return nil
+	return func(value string) (err error) {
+		*into, err = setting.ParseMinConfidence(value)
+		return err
 	}
 }

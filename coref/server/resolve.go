@@ -2,29 +2,39 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
-	"os"
-	"slices"
-	"strings"
-	"time"
 
 	"lingmess/coref"
 	"lingmess/coref/corpus"
-	"lingmess/internal/text/textfile"
 )
 
 func (h *handler) resolve(x *exchange) error {
-	query, err := parseQuery(x.r.URL.RawQuery)
-	if err != nil {
-		return refusal{http.StatusBadRequest, err}
+	var q query
+	if err := q.resolveParameters().parse(x.r.URL.RawQuery); err != nil {
+		return err
 	}
-	if language := h.resolver.Language(); query.Style == coref.Replace && !language.CanReplace() {
+	switch language := h.resolver.Language(); {
+	case !q.rewrite && (q.rewriting != coref.RewriteOptions{} || q.corpus.LastTurn):
+		return refusef(http.StatusBadRequest, "the parameters of rewriting need rewrite=true")
+	case q.rewriting.Style == coref.Replace && !language.CanReplace():
 		return refusef(http.StatusBadRequest, "there are no grammar rules for the model's language (%s), so the only rewrite-style is annotate", language.Name())
+	}
+	return h.answer(x, q, func(out *bytes.Buffer, result coref.Result) error {
+		writer := coref.NewWriter(out, corpus.JSONL, corpus.WithNotes(x.warn))
+		if q.rewrite {
+			writer.Rewrite = &q.rewriting
+		}
+		return writer.Write(result)
+	})
+}
+
+// answer resolves the request's document within the limits, and sends what write makes of the result.
+func (h *handler) answer(x *exchange, q query, write func(*bytes.Buffer, coref.Result) error) error {
+	if wanted := q.corpus.Singletons; wanted != nil && *wanted && !h.resolver.FindsSingletons() {
+		x.warn(corpus.Note{What: "the model was not trained to find singletons, so it returns none"})
 	}
 	place := &place{queue: h.queue}
 	defer place.leave()
@@ -35,8 +45,7 @@ func (h *handler) resolve(x *exchange) error {
 	if err := place.enter(); err != nil {
 		return err
 	}
-	notes := corpus.WithNotes(func(note corpus.Note) { x.w.Header().Add("Lingmess-Warning", note.What) })
-	doc, err := parseBody(body, query.input, notes)
+	doc, err := parseBody(body, q.input, corpus.WithNotes(x.warn))
 	if err != nil {
 		return badRequest(err)
 	}
@@ -45,35 +54,36 @@ func (h *handler) resolve(x *exchange) error {
 	defer cancel()
 	var result coref.Result
 	one := func(yield func(*corpus.Document, error) bool) { yield(doc, nil) }
-	for result, err = range h.resolver.ResolveCorpus(ctx, one, coref.CorpusOptions{}) {
+	for result, err = range h.resolver.ResolveCorpus(ctx, one, q.corpus) {
 		break
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return refusef(http.StatusRequestTimeout, "the text was not resolved within the limit of %v", h.Timeout)
+		return refusef(http.StatusGatewayTimeout, "the text was not resolved within the limit of %v: send a shorter one", h.Timeout)
 	case errors.Is(err, context.Canceled), errors.Is(err, coref.ErrClosed), errors.Is(err, coref.ErrModel):
 		return err
 	case err != nil:
 		return badRequest(err)
-	case repeatedBytes(result.Document) > maxGrowth*len(body):
-		return refusef(http.StatusRequestEntityTooLarge,
-			"the answer would be over %d times as large as the body, since it repeats very long names or mentions", maxGrowth)
+	case repeatedBytes(result.Document) > x.maxAnswer():
+		return errLongAnswer
 	}
 
-	var line bytes.Buffer
-	writer := coref.NewWriter(&line, corpus.JSONL, notes)
-	if query.rewrite {
-		writer.Rewrite = &query.RewriteOptions
-	}
-	if err := writer.Write(result); err != nil {
+	var out bytes.Buffer
+	if err := write(&out, result); err != nil {
 		return err
 	}
 	x.words = len(result.Words)
-	return x.send(http.StatusOK, jsonType, line.Bytes())
+	x.w.Header().Set("Lingmess-Input", string(cmp.Or(result.Markup, coref.PlainText)))
+	return x.send(http.StatusOK, jsonType, out.Bytes())
 }
 
 // maxGrowth keeps the memory of an answer in proportion to its request.
 const maxGrowth = 200
+
+var errLongAnswer = refusef(http.StatusRequestEntityTooLarge,
+	"the answer would be over %d times as large as the request, since it repeats very long names, mentions or fields", maxGrowth)
+
+func (x *exchange) maxAnswer() int { return maxGrowth * (x.bytes + len(x.r.URL.RawQuery)) }
 
 // repeatedBytes counts what an answer may say many times: a speaker for each word, and a name for each mention.
 func repeatedBytes(doc *coref.Document) (size int) {
@@ -86,69 +96,4 @@ func repeatedBytes(doc *coref.Document) (size int) {
 		}
 	}
 	return size
-}
-
-// receive reads the body, within the limits on its size and its time, and on all the bodies under way.
-func (h *handler) receive(x *exchange, place *place) ([]byte, error) {
-	tooLarge := func() error {
-		return refusef(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d bytes", h.MaxBodyBytes)
-	}
-	if encoding := x.r.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return nil, refusef(http.StatusUnsupportedMediaType, "the body must not be compressed, but its Content-Encoding is %q", encoding)
-	}
-	if x.r.ContentLength > int64(h.MaxBodyBytes) {
-		return nil, tooLarge()
-	}
-	limit := min(h.Timeout, maxTransfer)
-	_ = x.control.SetReadDeadline(x.start.Add(limit))
-	for body := []byte(nil); ; {
-		body = slices.Grow(body, bytes.MinRead)
-		n, err := x.r.Body.Read(body[len(body):min(cap(body), h.MaxBodyBytes+1)])
-		body, x.bytes, x.unread = body[:len(body)+n], x.bytes+n, !errors.Is(err, io.EOF)
-		if len(body) > h.MaxBodyBytes {
-			return nil, tooLarge()
-		}
-		if err := place.grow(len(body)); err != nil {
-			return nil, err
-		}
-		switch {
-		case !x.unread:
-			_ = x.control.SetReadDeadline(time.Time{}) // Else it would end the request's context.
-			return body, nil
-		case errors.Is(err, os.ErrDeadlineExceeded):
-			return nil, refusef(http.StatusRequestTimeout, "the body did not arrive within the limit of %v", limit)
-		case err != nil:
-			return nil, refusef(http.StatusBadRequest, "the body could not be read: %w", err)
-		}
-	}
-}
-
-// The body is read as the first line of a file of this name, which makes its default key "text".
-const bodyName, bodyPlace = "text.json", bodyName + ":1: "
-
-// parseBody is strict about JSON first. The reader of files is not: it would unzip, and read on after a fault.
-func parseBody(body []byte, kind corpus.Kind, notes corpus.Option) (*corpus.Document, error) {
-	body = bytes.TrimPrefix(body, []byte(textfile.BOM))
-	var line bytes.Buffer
-	if json.Compact(&line, body) != nil {
-		err := json.Unmarshal(body, new(json.RawMessage)) // which also says where
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			err = fmt.Errorf("the body is not JSON in UTF-8: %w, after %d bytes", err, syntax.Offset)
-		}
-		return nil, err
-	}
-	if line.Bytes()[0] == '{' {
-		for doc, err := range corpus.ReadFrom(&line, bodyName, corpus.WithKind(kind), notes) {
-			return doc, err
-		}
-	}
-	return nil, errors.New(`the body must be one JSON object, such as {"text": "..."}`)
-}
-
-func badRequest(err error) error {
-	status := http.StatusBadRequest
-	if errors.Is(err, coref.ErrTooLarge) {
-		status = http.StatusRequestEntityTooLarge
-	}
-	return refusal{status, errors.New(strings.TrimPrefix(err.Error(), bodyPlace))}
 }

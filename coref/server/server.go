@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	_ "embed" // for the description
 	"errors"
 	"io"
@@ -32,6 +30,8 @@ type handler struct {
 	routes   map[string]route
 	queue    *queue
 	metrics  *metrics
+	monitor  *monitor
+	origins  *http.CrossOriginProtection
 }
 
 type route struct {
@@ -48,17 +48,18 @@ func New(resolver *coref.Resolver, options Options) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &handler{Options: options, resolver: resolver, queue: newQueue(options)}
-	if err := h.usable(context.Background()); err != nil {
+	h := &handler{Options: options, resolver: resolver, queue: newQueue(options), origins: http.NewCrossOriginProtection()}
+	if err := checkOpen(context.Background(), resolver); err != nil {
 		return nil, err
 	}
-	page, err := newPage(options.Token != "", resolver.Language().CanReplace())
+	page, err := newPage(resolver, options.Token != "")
 	if err != nil {
 		return nil, err
 	}
-	h.metrics = newMetrics(h.queue)
+	h.metrics, h.monitor = newMetrics(h.queue), newMonitor(h.probe, options.Timeout)
 	h.routes = map[string]route{
 		"/v1/resolve":   {http.MethodPost, true, slog.LevelInfo, h.resolve},
+		"/v1/chunk":     {http.MethodPost, true, slog.LevelInfo, h.chunk},
 		"/metrics":      {http.MethodGet, true, slog.LevelDebug, h.metrics.serve},
 		"/healthz":      {http.MethodGet, false, slog.LevelDebug, h.health},
 		"/openapi.json": {http.MethodGet, false, slog.LevelInfo, func(x *exchange) error { return x.send(http.StatusOK, jsonType, description) }},
@@ -75,7 +76,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if found {
 		err = h.follow(route, x)
 	} else {
-		path, err = "other", refusef(http.StatusNotFound, "there is no such path: texts go to POST /v1/resolve")
+		path, err = "other", refusef(http.StatusNotFound, "there is no such path: texts go to POST /v1/resolve or /v1/chunk")
 	}
 
 	level := route.level
@@ -103,36 +104,12 @@ func (h *handler) follow(route route, x *exchange) (err error) {
 			x.causes, err = append(x.causes, slog.String("stack", string(debug.Stack()))), errors.New("the server has a bug")
 		}
 	}()
-	switch method := x.r.Method; {
-	case method != route.method && (method != http.MethodHead || route.method != http.MethodGet):
+	if method := x.r.Method; method != route.method && (method != http.MethodHead || route.method != http.MethodGet) {
 		x.w.Header().Set("Allow", route.method)
 		return refusef(http.StatusMethodNotAllowed, "this path takes %s", route.method)
-	case route.secret && !h.authorized(x.r):
-		x.w.Header().Set("WWW-Authenticate", "Bearer")
-		return refusef(http.StatusUnauthorized, `the token is missing or wrong: send "Authorization: Bearer TOKEN"`)
 	}
-	return route.serve(x)
-}
-
-// authorized compares digests, so that the time tells nothing of the token, not even its length.
-func (h *handler) authorized(r *http.Request) bool {
-	if h.Token == "" {
-		return true
-	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	want, got := sha256.Sum256([]byte(h.Token)), sha256.Sum256([]byte(strings.TrimSpace(token)))
-	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(want[:], got[:]) == 1
-}
-
-func (h *handler) health(x *exchange) error {
-	if err := h.usable(x.r.Context()); err != nil {
+	if err := h.admit(route, x); err != nil {
 		return err
 	}
-	return x.send(http.StatusOK, jsonType, []byte(`{"status":"ok"}`+"\n"))
-}
-
-// usable never waits for the model, which an empty text does not need.
-func (h *handler) usable(ctx context.Context) error {
-	_, err := h.resolver.Resolve(ctx, "")
-	return err
+	return route.serve(x)
 }

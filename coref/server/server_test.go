@@ -44,8 +44,8 @@ type site struct {
 
 func newSite(t *testing.T, options Options) site { return newSiteOf(t, testutil.Golden(), options) }
 
-func newSiteOf(t *testing.T, model string, options Options) site {
-	r, err := coref.Load(t.Context(), model, coref.WithThreads(1))
+func newSiteOf(t *testing.T, model string, options Options, loading ...coref.Option) site {
+	r, err := coref.Load(t.Context(), model, append(loading, coref.WithThreads(1))...)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, r.Close()) })
 	s := site{t: t, log: new(bytes.Buffer)}
@@ -170,13 +170,50 @@ func TestEachParameterSetsItsOption(t *testing.T) {
 		"rewrite-first-person=1": {FirstAndSecondPerson: true}, "rewrite-all=true": {AllMentions: true},
 		"rewrite-any-language": {AnyLanguage: true}, "min-confidence=0": {MinConfidence: coref.AnyConfidence},
 	} {
-		got, err := parseQuery("rewrite=true&" + raw)
-		require.NoError(t, err)
-		assert.Equal(t, want, got.RewriteOptions)
+		var got query
+		require.NoError(t, got.resolveParameters().parse(raw))
+		assert.Equal(t, want, got.rewriting)
 	}
 	s, page := newSite(t, Options{}), bodyOf("<p>Mara left.</p>")
 	assert.Equal(t, []any{"Mara", "left", "."}, s.post("?input=html", page).field("tokens"))
 	assert.Contains(t, s.post("?input=text", page).body, `"tokens":["<`)
+	for query, want := range map[string]string{"?input=html": "html", "?input=text": "text"} {
+		assert.Equal(t, want, s.post(query, page).header.Get("Lingmess-Input"))
+	}
+}
+
+func TestAKnownEntityKeepsItsIDAndType(t *testing.T) {
+	s := newSite(t, Options{})
+	for id, want := range map[string]any{`"Q42"`: "Q42", `42`: 42.0} {
+		entities, _ := s.post("", `{"text": "`+story+`", "known": [{"name": "Mara Voss", "type": "keeper", "id": `+id+`}]}`).field("entities").([]any)
+		require.NotEmpty(t, entities)
+		assert.Subset(t, entities[0], map[string]any{"full_name": "Mara Voss", "type": "keeper", "id": want})
+	}
+}
+
+func TestTheLastTurnIsRewrittenAlone(t *testing.T) {
+	s, body := newSite(t, Options{}), `{"turns": [{"speaker": "Ana", "text": "Hello."}, {"speaker": "Raj", "text": "Good morning."}]}`
+	a := s.post("?rewrite=true&last-turn=true", body)
+	assert.Equal(t, "Good morning.", a.field("rewritten"))
+	assert.Equal(t, "Hello.\nGood morning.", a.field("text"))
+}
+
+func TestTheNarratorComesFromTheBodyOrElseTheURL(t *testing.T) {
+	s, query := newSite(t, Options{}), "?rewrite&rewrite-first-person&narrator=Harbor+Foods"
+	assert.Equal(t, "Harbor Foods pays for it.", s.post(query, bodyOf("We pay for it.")).field("rewritten"))
+	assert.Equal(t, "Acme pays for it.", s.post(query, `{"text": "We pay for it.", "narrator": "Acme"}`).field("rewritten"))
+}
+
+func TestEachRequestChoosesWhetherToHaveSingletons(t *testing.T) {
+	const body = `{"text": "Mara left.", "mention_spans": [[0, 4]]}`
+	model := testutil.EditedGolden(t, func(config map[string]any) {
+		config["lingmess"] = map[string]any{"format_version": 1, "singletons": true}
+	})
+	for query, want := range map[string][2]int{"": {0, 1}, "?singletons=true": {1, 1}, "?singletons=false": {0, 0}} {
+		assert.Len(t, newSiteOf(t, model, Options{}).post(query, body).field("entities"), want[0], query)
+		assert.Len(t, newSiteOf(t, model, Options{}, coref.WithSingletons()).post(query, body).field("entities"), want[1], query)
+	}
+	assert.Contains(t, newSite(t, Options{}).post("?singletons", body).header.Get("Lingmess-Warning"), "not trained to find singletons")
 }
 
 func TestJSONMayBeLaidOutInAnyWay(t *testing.T) {
@@ -203,7 +240,7 @@ func TestABadRequestNamesItsCause(t *testing.T) {
 	}
 	for query, cause := range map[string]string{
 		"?rewrit=true": `no parameter "rewrit"`, "?rewrite=maybe": "true or false", "?rewrite&min-confidence=NaN": "from 0 to 1",
-		"?rewrite-all": "need rewrite=true", "?input=csv": "one of [auto text", "?rewrite=%zz": "malformed",
+		"?rewrite-all": "need rewrite=true", "?last-turn": "need rewrite=true", "?input=csv": "one of [auto text", "?rewrite=%zz": "malformed",
 	} {
 		s.assertRefused(s.post(query, bodyOf(story)), http.StatusBadRequest, cause)
 	}
@@ -229,7 +266,7 @@ func TestTheTokenGuardsTextsAndMetrics(t *testing.T) {
 			request := s.request(route.method, path, strings.NewReader(bodyOf(story)))
 			request.Header.Set("Authorization", header)
 			a, want := s.do(request), http.StatusOK
-			if !right && (path == "/v1/resolve" || path == "/metrics") {
+			if !right && (strings.HasPrefix(path, "/v1/") || path == "/metrics") {
 				want = http.StatusUnauthorized
 			}
 			assert.Equal(t, want, a.status, "%s with %q", path, header)

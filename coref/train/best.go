@@ -14,10 +14,10 @@ func (t *trainer) evaluateStart(ctx context.Context) error {
 		return nil
 	}
 	if len(t.dev) == 0 {
-		setting.Warn(t.Logger, "without %v, nothing checks that fine-tuning makes the model better", setting.Name("Dev"))
+		setting.Warn(t.Logger, "without %v, and with no documents held out, nothing checks that fine-tuning makes the model better", setting.Name("Dev"))
 		return nil
 	}
-	dev, err := t.evaluate(ctx, t.replicas, t.original.Singletons)
+	dev, err := t.evaluate(ctx, t.replicas, t.original.Config.Extensions.Singletons)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,8 @@ func (t *trainer) keepBest(dev *score.Result) error {
 	}
 	folder := *t.folder
 	if t.state.Step == 0 { // It has learned nothing yet.
-		folder.Config.Extensions = t.original
+		learning, original := &folder.Config.Extensions, t.original.Config.Extensions
+		learning.Singletons, learning.Loss, learning.EntityTypes = original.Singletons, original.Loss, original.EntityTypes
 	}
 	if err := folder.Save(t.Out, store.Contents{Variables: t.weights()}); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"path/filepath"
 
 	"github.com/sugarme/gotch/nn"
 
@@ -18,25 +19,29 @@ import (
 // A few dev documents would choose by chance, so a change needs this much evidence.
 const (
 	leastGain  = 0.001 // CoNLL F1, from 0 to 1, for each step of the link bias
-	leastLinks = 200   // to choose a temperature
+	leastLinks = 200   // to change anything
 )
 
 // recalibrate chooses, on the dev documents, the link bias and the temperature of the best model, and saves them with it.
 // It starts from those that the run began with, so doing it twice changes nothing.
 func (t *trainer) recalibrate(ctx context.Context) (tuning store.Tuning, dev *score.Result, err error) {
-	best, err := store.Open(ctx, t.Out, nil)
+	dir, err := filepath.Abs(t.Out) // It may have a shipped model's name.
+	if err != nil {
+		return tuning, nil, err
+	}
+	best, err := store.Open(ctx, dir, store.Watcher{})
 	if err != nil {
 		return tuning, nil, err
 	}
 	defer func() { err = errors.Join(err, best.Close()) }()
-	build := func(vars *nn.VarStore) (*model.Model, error) { return best.Build(vars, 0) }
+	build := func(vars *nn.VarStore) (*model.Model, error) { return model.ForTraining(best.Source(), vars, 0) }
 	replicas, err := parallel.NewReplicas(t.devices, build, parallel.WithThreads(t.Threads))
 	if err != nil {
 		return tuning, nil, err
 	}
 	defer closeReplicas(replicas)
 
-	tuning, result, err := chooseTuning(t.original.Tuning, func(tuning store.Tuning) (evaluation, error) {
+	tuning, result, err := chooseTuning(t.original.Config.Extensions.Tuning, func(tuning store.Tuning) (evaluation, error) {
 		for i := range replicas.Len() {
 			replicas.Model(i).Tune(tuning.LinkBias, tuning.Temperature)
 		}
@@ -63,10 +68,11 @@ func chooseTuning(tuning store.Tuning, evaluate func(store.Tuning) (evaluation, 
 		}
 		return tuning == other
 	}
-	if len(best.links) >= leastLinks {
-		temperature := math.Round(20*cmp.Or(tuning.Temperature, 1)*overconfidence(best.links)) / 20
-		try(store.Tuning{LinkBias: tuning.LinkBias, Temperature: temperature}, 0)
+	if len(best.links) < leastLinks {
+		return start, first, err
 	}
+	temperature := math.Round(20*cmp.Or(tuning.Temperature, 1)*overconfidence(best.links)) / 20
+	try(store.Tuning{LinkBias: tuning.LinkBias, Temperature: temperature}, 0)
 	for _, step := range []float64{0.5, -0.5} {
 		for rising := tuning.LinkBias == start.LinkBias; rising; {
 			rising = try(store.Tuning{LinkBias: tuning.LinkBias + step, Temperature: tuning.Temperature}, best.CoNLL+leastGain)

@@ -46,9 +46,9 @@ func (c Config) settings() map[string]string {
 		"training data": digest(c.Train), "dev data": digest(c.Dev), "batch tokens": c.BatchTokens, "window": c.Window,
 		"lr": c.LR, "head lr": c.HeadLR, "warm-up": c.Warmup, "weight decay": c.WeightDecay, "clip": c.Clip,
 		"encoder dropout": c.EncoderDropout, "attention dropout": c.AttentionDropout, "head dropout": c.HeadDropout,
-		"expert loss": c.ExpertLoss, "mention loss": c.MentionLoss, "gold spans": c.GoldSpans, "seed": c.Seed,
-		"bilinear lr": c.BilinearLR, "teacher": c.Teacher, "freeze": c.Freeze, "length weight": c.LengthWeight,
-		"separate mentions": c.SeparateMentions, "soft labels": c.SoftLabels,
+		"expert loss": *c.ExpertLoss, "mention loss": *c.MentionLoss, "gold spans": c.GoldSpans, "seed": c.Seed,
+		"bilinear lr": c.BilinearLR, "teacher": c.Teacher, "freeze": c.Freeze, "length weight": *c.LengthWeight,
+		"separate mentions": *c.SeparateMentions, "soft labels": c.SoftLabels, "lora rank": c.LoRARank, "hold-out": c.HoldOut,
 	} {
 		settings[name] = fmt.Sprint(value)
 	}
@@ -58,9 +58,6 @@ func (c Config) settings() map[string]string {
 func digest(docs []*corpus.Document) string {
 	var chain [sha256.Size]byte
 	for _, doc := range docs {
-		if doc == nil { // It gets its error later.
-			continue
-		}
 		if doc.Tokens == nil {
 			chain = sha256.Sum256(append(chain[:], doc.Text...))
 		}
@@ -117,8 +114,10 @@ func (c Config) findStart() (name string, resuming bool, err error) {
 			c.Out, setting.Name("Resume"), setting.Name("Overwrite"))
 	case store.HasWeights(c.Out):
 		return "", false, setting.Errorf("%s holds a model and no checkpoint: replace it (%v) or name another folder", c.Out, setting.Name("Overwrite"))
+	default:
+		err = errors.Join(store.RequireVacant(c.Out), requireOwnRecipe(c.Out))
 	}
-	return c.From, false, nil
+	return c.From, false, err
 }
 
 // claimOut makes sure of the folder before any work is done. An earlier run's checkpoint goes, so that resuming this

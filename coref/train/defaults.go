@@ -2,20 +2,15 @@ package train
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math"
-	"reflect"
-	"slices"
 
 	"lingmess/coref/corpus"
+	"lingmess/internal/setting"
 	"lingmess/internal/store"
 )
 
-// fitted lists the fields whose defaults depend on the starting model, with their names in a checkpoint.
-var fitted = map[string]string{
-	"LR": "lr", "HeadLR": "head lr", "BilinearLR": "bilinear lr", "ExpertLoss": "expert loss",
-	"MentionLoss": "mention loss", "SeparateMentions": "separate mentions", "LengthWeight": "length weight",
-}
+const defaultHeadLR = 3e-4
 
 // A corpus of fewer words than this is fine-tuned on at lower rates. AdamW's steps are as long for two documents as for
 // two thousand, and would spend what the model knows on learning those two by heart.
@@ -24,75 +19,75 @@ const (
 	leastRateShare = 0.1
 )
 
-// fitDefaults fills in the settings that were left alone, for a run that starts from the given model.
-func (c *Config) fitDefaults(start store.Config) {
-	fit, share := DefaultConfig(), 1.0
+// defaults are the values of the settings that depend on the starting model.
+type defaults struct {
+	lr, headLR float64
+	bilinearLR float64 // 0: it follows the head's rate
+	loss       store.Loss
+}
+
+// defaultsFor fits them to the model that a run starts from.
+func (c Config) defaultsFor(start store.Config) defaults {
+	loss, share := store.Loss{Experts: true, Mentions: 1}, 1.0
 	if start.HasHead {
 		share = min(1, max(leastRateShare, float64(countWords(c.Train))/fullRateWords))
 		if saved := start.Extensions.Loss; saved != nil {
-			fit.ExpertLoss, fit.MentionLoss, fit.LengthWeight = saved.Experts, saved.Mentions, saved.LengthWeight
-			fit.SeparateMentions = saved.SeparateMentions && (c.isDefault("MentionLoss") || c.MentionLoss > 0)
+			loss = *saved
+			loss.SeparateMentions = saved.SeparateMentions && valueOr(c.MentionLoss, 1) > 0
 		} else if start.Extensions.FormatVersion == 0 { // fastcoref's never had a mention loss.
-			fit.MentionLoss = 0
+			loss.Mentions = 0
 		}
-		if fit.MentionLoss == 0 && (c.SeparateMentions || marksSingletons(c.Train)) {
-			fit.MentionLoss = DefaultConfig().MentionLoss
-		}
-	}
-	fit.LR, fit.HeadLR = share*defaultLR(start.Encoder.Hidden), share*fit.HeadLR
-	for field := range fitted {
-		if c.isDefault(field) {
-			c.field(field).Set(fit.field(field))
+		if loss.Mentions == 0 && (valueOr(c.SeparateMentions, false) || corpus.MarksSingletons(c.Train)) {
+			loss.Mentions = 1
 		}
 	}
-	c.BilinearLR = cmp.Or(c.BilinearLR, defaultBilinearLR(c.HeadLR, start.Head.FFNN))
+	return defaults{lr: share * c.defaultLR(start.Encoder.Hidden), headLR: share * defaultHeadLR, loss: loss}
 }
 
-// restoreDefaults gives the settings that were left alone the values that a run began with, in whatever release.
-func (c *Config) restoreDefaults(saved map[string]string, head store.Head) error {
-	for field, name := range fitted {
-		if c.isDefault(field) && saved[name] != "" {
-			if _, err := fmt.Sscan(saved[name], c.field(field).Addr().Interface()); err != nil {
-				return fmt.Errorf("the checkpoint's %s is %q: %w", name, saved[name], err)
+// defaults are those that the run began with, in whatever release.
+func (s state) defaults() (d defaults, err error) {
+	for name, value := range map[string]any{
+		"lr": &d.lr, "head lr": &d.headLR, "bilinear lr": &d.bilinearLR, "expert loss": &d.loss.Experts,
+		"mention loss": &d.loss.Mentions, "separate mentions": &d.loss.SeparateMentions, "length weight": &d.loss.LengthWeight,
+	} {
+		if saved, ok := s.Settings[name]; ok {
+			if _, failure := fmt.Sscan(saved, value); failure != nil {
+				err = errors.Join(err, fmt.Errorf("its %s is %q: %w", name, saved, failure))
 			}
 		}
 	}
-	c.BilinearLR = cmp.Or(c.BilinearLR, defaultBilinearLR(c.HeadLR, head.FFNN)) // The oldest checkpoints lack it.
-	return nil
+	return d, err
 }
 
-func (c *Config) field(name string) reflect.Value { return reflect.ValueOf(c).Elem().FieldByName(name) }
-
-// isDefault reports whether a field was left alone. A rate of 0 always was, since it would train nothing.
-func (c *Config) isDefault(field string) bool {
-	if slices.Contains([]string{"LR", "HeadLR", "BilinearLR"}, field) && c.field(field).IsZero() {
-		return true
-	}
-	return c.field(field).Equal(new(DefaultConfig()).field(field)) && !slices.Contains(c.Explicit, field)
+// complete fills in the settings that were left alone.
+func (c *Config) complete(d defaults, head store.Head) {
+	c.LR, c.HeadLR = cmp.Or(c.LR, d.lr), cmp.Or(c.HeadLR, d.headLR)
+	c.BilinearLR = cmp.Or(c.BilinearLR, d.bilinearLR, defaultBilinearLR(c.HeadLR, head.FFNN))
+	c.ExpertLoss, c.MentionLoss = cmp.Or(c.ExpertLoss, &d.loss.Experts), cmp.Or(c.MentionLoss, &d.loss.Mentions)
+	c.SeparateMentions, c.LengthWeight = cmp.Or(c.SeparateMentions, &d.loss.SeparateMentions), cmp.Or(c.LengthWeight, &d.loss.LengthWeight)
 }
+
+func valueOr[T any](optional *T, otherwise T) T { return *cmp.Or(optional, &otherwise) }
 
 func countWords(docs []*corpus.Document) (words int) {
 	const bytesPerWord = 5
 	for _, doc := range docs {
-		if doc != nil {
-			words += cmp.Or(len(doc.Tokens), len(doc.Text)/bytesPerWord)
-		}
+		words += cmp.Or(len(doc.Tokens), len(doc.Text)/bytesPerWord)
 	}
 	return words
 }
 
 // boldestRate names the rate that is furthest above what suits a new head, and gives its value.
-func (c Config) boldestRate(start store.Config) (field string, rate float64) {
-	headLR, boldest := DefaultConfig().HeadLR, math.Inf(-1)
-	for _, usual := range []struct {
-		field string
-		rate  float64
-	}{{"LR", defaultLR(start.Encoder.Hidden)}, {"HeadLR", headLR}, {"BilinearLR", defaultBilinearLR(max(c.HeadLR, headLR), start.Head.FFNN)}} {
-		if value := c.field(usual.field).Float(); value/usual.rate > boldest {
-			field, rate, boldest = usual.field, value, value/usual.rate
-		}
+func (c Config) boldestRate(start store.Config) (name setting.Name, rate float64) {
+	encoder, head := c.LR/c.defaultLR(start.Encoder.Hidden), c.HeadLR/defaultHeadLR
+	switch bilinear := c.BilinearLR / defaultBilinearLR(max(c.HeadLR, defaultHeadLR), start.Head.FFNN); max(encoder, head, bilinear) {
+	case encoder:
+		return "LR", c.LR
+	case head:
+		return "HeadLR", c.HeadLR
+	default:
+		return "BilinearLR", c.BilinearLR
 	}
-	return field, rate
 }
 
 func defaultFFNNSize(hidden int) int {
@@ -106,8 +101,10 @@ func defaultFFNNSize(hidden int) int {
 // times the square of the width: at the head's own rate, one step can swing a score by 20.
 func defaultBilinearLR(headLR float64, ffnn int) float64 { return headLR * min(1, 16/float64(ffnn)) }
 
-func defaultLR(hidden int) float64 {
+func (c Config) defaultLR(hidden int) float64 {
 	switch {
+	case c.LoRARank > 0:
+		return adapterLR
 	case hidden < 768:
 		return 1e-4
 	case hidden < 1024:

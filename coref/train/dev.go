@@ -9,6 +9,7 @@ import (
 	"lingmess/internal/link"
 	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 	"lingmess/internal/text"
 	"lingmess/parallel"
@@ -33,14 +34,16 @@ type judgedLink struct {
 
 // evaluate scores singletons only if both the model and the dev documents have them.
 func (t *trainer) evaluate(ctx context.Context, replicas *parallel.Replicas[*model.Model], singletons bool) (evaluation, error) {
-	singletons = singletons && marksSingletons(t.Dev)
+	singletons = singletons && corpus.MarksSingletons(t.Dev)
 	responses, links := make([][][]corpus.Span, len(t.dev)), make([][]judgedLink, len(t.dev))
 	err := replicas.Run(ctx, func(ctx context.Context, replica int, m *model.Model) error {
 		return tensor.Run(func(s *tensor.Scope) {
 			for i := replica; i < len(t.dev); i += replicas.Len() {
 				reading := link.NewReading(t.dev[i].windows)
-				for reading.Unread() > 0 {
-					link.Advance(ctx, s, m, encoder.Pass{BFloat16: t.BFloat16}, reading)
+				for range t.dev[i].windows {
+					s.Do(func(s *tensor.Scope) {
+						reading.Link(m.Predict(ctx, s, encoder.Pass{BFloat16: t.BFloat16}, reading.Next())[0])
+					})
 				}
 				responses[i], links[i] = reading.Clusters(singletons), judgeLinks(reading, t.dev[i].clusters)
 			}
@@ -54,10 +57,10 @@ func (t *trainer) evaluate(ctx context.Context, replicas *parallel.Replicas[*mod
 }
 
 func judgeLinks(reading *link.Reading, key [][]corpus.Span) (links []judgedLink) {
-	entities := map[text.Span]int{} // from 1
+	entities := map[offsets.Span]int{} // from 1
 	for entity, cluster := range key {
 		for _, mention := range cluster {
-			entities[text.Span{First: mention[0], Last: mention[1]}] = entity + 1
+			entities[offsets.Span{First: mention[0], Last: mention[1]}] = entity + 1
 		}
 	}
 	for _, mention := range slices.Concat(reading.Entities(false)...) {

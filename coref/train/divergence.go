@@ -8,8 +8,8 @@ import (
 
 // diverged is the error for a loss or a gradient that is no longer a number.
 func (t *trainer) diverged(cause error) error {
-	field, rate := t.boldestRate(t.folder.Config)
-	return setting.Errorf("training has diverged (%w): lower %v from %g, to %g for a start", cause, setting.Name(field), rate, rate/10)
+	name, rate := t.boldestRate(t.folder.Config)
+	return setting.Errorf("training has diverged (%w): lower %v from %g, to %g for a start", cause, name, rate, rate/10)
 }
 
 var errGradient = errors.New("the gradient is not finite")
@@ -25,8 +25,8 @@ func (t *trainer) warnOfRisingLoss() {
 		first, latest = max(first, t.curves[i].Loss), min(latest, t.curves[len(t.curves)-1-i].Loss)
 	}
 	if t.warned = latest > factor*max(first, 1); t.warned {
-		field, rate := t.boldestRate(t.folder.Config)
+		name, rate := t.boldestRate(t.folder.Config)
 		setting.Warn(t.Logger, "the loss has risen from %.3g to over %.3g, so training may have diverged: lower %v from %g",
-			first, latest, setting.Name(field), rate)
+			first, latest, name, rate)
 	}
 }

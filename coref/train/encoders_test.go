@@ -123,11 +123,11 @@ func TestRecomputingRepeatsEachEncodersDropout(t *testing.T) {
 
 func TestLowerPrecisionsKeepParityRoughly(t *testing.T) {
 	forEachTinyEncoder(t, func(t *testing.T, e tinyEncoder) {
-		folder, err := store.Open(t.Context(), e.dir, nil)
+		folder, err := store.Open(t.Context(), e.dir, store.Watcher{})
 		require.NoError(t, err)
 		defer func() { require.NoError(t, folder.Close()) }()
 		for _, dtype := range []tensor.DType{tensor.Int8, tensor.BFloat16} {
-			m, err := folder.BuildForInference(tensor.CPU, dtype)
+			m, err := model.ForInference(folder.Source(), tensor.CPU, dtype)
 			require.NoError(t, err)
 			assert.Less(t, relativeError(t, e.hidden, e.encode(t, m, encoder.Pass{BFloat16: dtype == tensor.BFloat16})), 0.05, dtype)
 			m.Close()

@@ -8,10 +8,11 @@ import (
 	"slices"
 
 	"lingmess/coref/corpus"
-	"lingmess/experts"
+	"lingmess/coref/internal/labelling"
+	"lingmess/coref/internal/locate"
 	"lingmess/internal/concurrent"
 	"lingmess/internal/distill"
-	"lingmess/internal/model"
+	"lingmess/internal/offsets"
 	"lingmess/internal/setting"
 	"lingmess/internal/store"
 	"lingmess/internal/text"
@@ -21,9 +22,10 @@ import (
 type example struct {
 	id       int
 	window   text.Window
-	entities map[experts.Span]int // of its true mentions, in subwords
+	entities map[offsets.Span]int // of its true mentions, in subwords
+	types    []int                // of each entity: its place among the model's, or −1; nil if none is known
 	partial  bool                 // it has other mentions too, which are not labelled
-	soft     softLabels           // a teacher's probabilities, to be learned in place of the entities; or nil
+	soft     softLabels           // a model's probabilities, to learn in place of the entities or, if partial, around them; or nil
 	// sparesSingletons says that the model knows singletons and the corpus does not label them.
 	sparesSingletons bool
 }
@@ -31,33 +33,33 @@ type example struct {
 func (e example) length() int { return len(e.window.IDs) }
 
 // mentions lists the true mentions, in order.
-func (e example) mentions() []experts.Span {
-	return slices.SortedFunc(maps.Keys(e.entities), model.ByPlace)
+func (e example) mentions() []offsets.Span {
+	return slices.SortedFunc(maps.Keys(e.entities), offsets.ByPlace)
 }
 
 func prepare(ctx context.Context, folder *store.Folder, doc *corpus.Document, window int) ([]text.Window, error) {
-	if doc == nil {
-		return nil, errors.New("a document is nil")
-	}
 	fail := func(format string, args ...any) error {
-		return fmt.Errorf("%s: %s", placeOf(doc), fmt.Sprintf(format, args...))
+		return fmt.Errorf("%s: %s", locate.Document(doc.Place, doc.Key), fmt.Sprintf(format, args...))
 	}
 	if doc.Clusters == nil {
 		return nil, setting.Errorf("%s: the document has no clusters to learn from or to score; a teacher (%v) can label training documents",
-			placeOf(doc), setting.Name("Teacher"))
+			locate.Document(doc.Place, doc.Key), setting.Name("Teacher"))
 	}
-	if _, err := parsePartial(doc); err != nil {
+	if _, err := labelling.IsPartial(doc.Fields); err != nil {
 		return nil, fail("%v", err)
 	}
 	if doc.Speakers != nil && len(doc.Speakers) != len(doc.Tokens) {
 		return nil, fail("%d speakers for %d words", len(doc.Speakers), len(doc.Tokens))
+	}
+	if doc.Types != nil && len(doc.Types) != len(doc.Clusters) {
+		return nil, fail("%d types for %d clusters", len(doc.Types), len(doc.Clusters))
 	}
 	for _, span := range slices.Concat(doc.Clusters...) {
 		if span[0] < 0 || span[1] < span[0] || span[1] >= len(doc.Tokens) {
 			return nil, fail("the span %v is outside the document's %d words", span, len(doc.Tokens))
 		}
 	}
-	return folder.Windows(ctx, doc.Tokens, doc.Speakers, window)
+	return folder.Windower().Windows(ctx, doc.Tokens, doc.Speakers, window)
 }
 
 // makeExamples cuts documents into windows, and reports the labels that the model cannot learn.
@@ -68,12 +70,16 @@ func (t *trainer) makeExamples(ctx context.Context) (examples []example, err err
 		if err != nil {
 			return nil, err
 		}
+		var types []int
+		for _, name := range doc.Types {
+			types = append(types, slices.Index(t.folder.Config.Extensions.EntityTypes, name))
+		}
 		for _, w := range windows {
-			examples = append(examples, example{window: w, entities: map[experts.Span]int{}, partial: isPartial(doc)})
+			examples = append(examples, example{window: w, entities: map[offsets.Span]int{}, types: types, partial: isPartial(doc)})
 		}
 		losses[i] = map[string]int{}
 		if err := label(examples, doc, t.folder.Config.Head.MaxSpanLength, losses[i]); err != nil {
-			return nil, fmt.Errorf("%s: %w", placeOf(doc), err)
+			return nil, fmt.Errorf("%s: %w", locate.Document(doc.Place, doc.Key), err)
 		}
 		return examples, nil
 	})
@@ -126,11 +132,16 @@ func label(examples []example, doc *corpus.Document, maxLength int, lost map[str
 			e.soft[span] = label
 		}
 	}
+	for _, e := range examples {
+		if e.partial {
+			e.trustLabels()
+		}
+	}
 	return nil
 }
 
 // locator returns a function that finds a run of words in a document's windows, or says why the model cannot learn it.
-func locator(examples []example, maxLength int) func(corpus.Span) (e *example, span experts.Span, why string) {
+func locator(examples []example, maxLength int) func(corpus.Span) (e *example, span offsets.Span, why string) {
 	type place struct{ example, subword int }
 	starts, ends := map[int]place{}, map[int]place{} // by word
 	for i, e := range examples {
@@ -141,10 +152,10 @@ func locator(examples []example, maxLength int) func(corpus.Span) (e *example, s
 			ends[word] = place{i, subword}
 		}
 	}
-	return func(words corpus.Span) (*example, experts.Span, string) {
+	return func(words corpus.Span) (*example, offsets.Span, string) {
 		start, startOK := starts[words[0]]
 		end, endOK := ends[words[1]]
-		span := experts.Span{First: start.subword, Last: end.subword}
+		span := offsets.Span{First: start.subword, Last: end.subword}
 		switch {
 		case !startOK || !endOK:
 			return nil, span, "that start or end on a word with no subwords"
@@ -156,21 +167,4 @@ func locator(examples []example, maxLength int) func(corpus.Span) (e *example, s
 			return &examples[start.example], span, ""
 		}
 	}
-}
-
-// marksSingletons tells a corpus that labels every mention from one with a few stray clusters of one.
-func marksSingletons(docs []*corpus.Document) bool {
-	clusters, singletons := 0, 0
-	for _, doc := range docs {
-		if doc == nil || isPartial(doc) {
-			continue
-		}
-		for _, cluster := range doc.Clusters {
-			clusters++
-			if len(cluster) == 1 {
-				singletons++
-			}
-		}
-	}
-	return 10*singletons > clusters
 }

@@ -21,7 +21,7 @@ import (
 func fineTuningConfig(t *testing.T) Config {
 	t.Helper()
 	first := tinyConfig(t)
-	first.Train, first.Cues, first.Epochs, first.ExpertLoss, first.SeparateMentions, first.MentionLoss = first.Train[:3], true, 30, false, true, 4
+	first.Train, first.Cues, first.Epochs, first.ExpertLoss, first.SeparateMentions, first.MentionLoss = first.Train[:3], true, 30, new(false), new(true), new(4.0)
 	first.Train[0].Clusters = append(first.Train[0].Clusters, []corpus.Span{{1, 1}}, []corpus.Span{{4, 4}})
 	_, err := Run(t.Context(), first)
 	require.NoError(t, err)
@@ -38,7 +38,7 @@ func TestFineTuning(t *testing.T) {
 
 	t.Run("keeps what the model knows", func(t *testing.T) {
 		c := start
-		c.Out, c.Dev, c.Epochs = t.TempDir(), nil, 1
+		c.Out, c.Dev, c.HoldOut, c.Epochs = t.TempDir(), nil, 0, 1
 		result, err := Run(t.Context(), c)
 		require.NoError(t, err)
 		assert.Equal(t, [2]float64{0.25, 1.5}, [2]float64{result.LinkBias, result.Temperature})
@@ -52,11 +52,32 @@ func TestFineTuning(t *testing.T) {
 		c := start
 		c.Out = t.TempDir()
 		fit := startTrainer(t, c)
-		assert.InEpsilon(t, leastRateShare*c.HeadLR, fit.HeadLR, 1e-9)
-		assert.False(t, fit.ExpertLoss)
-		c.MentionLoss, c.Explicit = 2, []string{"HeadLR", "ExpertLoss"}
+		assert.InEpsilon(t, leastRateShare*defaultHeadLR, fit.HeadLR, 1e-9)
+		assert.False(t, *fit.ExpertLoss)
+		c.MentionLoss, c.HeadLR, c.ExpertLoss = new(2.0), defaultHeadLR, new(true)
 		fit = startTrainer(t, c)
-		assert.Equal(t, []any{c.HeadLR, true, 2.0, true}, []any{fit.HeadLR, fit.ExpertLoss, fit.MentionLoss, fit.SeparateMentions})
+		assert.Equal(t, []any{defaultHeadLR, true, 2.0, true}, []any{fit.HeadLR, *fit.ExpertLoss, *fit.MentionLoss, *fit.SeparateMentions})
+	})
+
+	t.Run("holds documents out where there is no dev set", func(t *testing.T) {
+		c := start
+		c.Out, c.Train, c.Dev = t.TempDir(), slices.Concat(c.Dev, c.Dev), nil
+		for i, doc := range c.Train {
+			c.Train[i] = new(*doc)
+		}
+		split := startTrainer(t, c)
+		require.Len(t, split.Dev, 1)
+		assert.Len(t, split.Train, 5)
+		assert.False(t, slices.Contains(split.Train, split.Dev[0]))
+
+		c.Epochs, c.LR, c.HeadLR, c.BatchTokens = 1, 0.1, 0.1, 1
+		result, err := Run(t.Context(), c)
+		require.NoError(t, err)
+		assert.Zero(t, result.BestStep)
+		assert.Equal(t, weightsIn(t, c.From), weightsIn(t, c.Out))
+
+		c.Out, c.Train = t.TempDir(), c.Train[:leastToHoldOut-1]
+		assert.Empty(t, startTrainer(t, c).Dev)
 	})
 
 	t.Run("never leaves a worse model", func(t *testing.T) {
@@ -83,12 +104,6 @@ func TestFineTuning(t *testing.T) {
 		c.Out, c.Epochs, c.BatchTokens = t.TempDir(), 2, 200
 		checkResuming(t, c)
 	})
-}
-
-func TestAHeadRateOfZeroIsTheDefault(t *testing.T) {
-	c := tinyConfig(t)
-	c.HeadLR, c.Explicit = 0, []string{"HeadLR"}
-	assert.Equal(t, DefaultConfig().HeadLR, startTrainer(t, c).HeadLR)
 }
 
 // The folder was saved by the first release, after two steps from a coreference model at that release's defaults.

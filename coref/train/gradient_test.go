@@ -76,10 +76,23 @@ func TestAccumulationGivesTheSameGradient(t *testing.T) {
 
 func TestWeightedDocumentsGiveTheSameGradientHoweverTheyAreSplit(t *testing.T) {
 	c := unevenBatch(t)
-	c.Cues, c.LengthWeight = true, 0.75
+	c.Cues, c.LengthWeight = true, new(0.75)
 	want := firstGradient(t, c)
 	c.MicroBatchTokens, c.Devices = 1, "cpu,cpu"
 	assert.Less(t, relativeError(t, want, firstGradient(t, c)), 1e-4)
+}
+
+// repeatable is how far two passes over one batch may differ. A GPU adds in no fixed order, and in bfloat16 the last bit
+// of a sum can then move a value by a 256th.
+func repeatable(device tensor.Device, bfloat16 bool) float64 {
+	switch {
+	case device == tensor.CPU:
+		return 1e-5
+	case bfloat16:
+		return 0.02
+	default:
+		return 1e-4
+	}
 }
 
 func TestRecomputingGivesTheSameGradientWithDropout(t *testing.T) {
@@ -93,7 +106,7 @@ func TestRecomputingGivesTheSameGradientWithDropout(t *testing.T) {
 			want := firstGradient(t, c)
 			require.Greater(t, relativeError(t, want, undropped), 0.05)
 			c.Recompute = true
-			assert.Less(t, relativeError(t, want, firstGradient(t, c)), 1e-5)
+			assert.Less(t, relativeError(t, want, firstGradient(t, c)), repeatable(tensor.DeviceOf(device), c.BFloat16))
 		}
 	}
 }

@@ -31,12 +31,13 @@ func testDevices(tb testing.TB) []gotch.Device {
 
 func loadModel(tb testing.TB, dir string, device gotch.Device) (*store.Folder, *model.Model, *nn.VarStore) {
 	tb.Helper()
-	folder, err := store.Open(tb.Context(), dir, nil)
+	folder, err := store.Open(tb.Context(), dir, store.Watcher{})
 	require.NoError(tb, err)
 	vars := nn.NewVarStore(device)
 	tb.Cleanup(vars.Destroy)
-	m, err := folder.Build(vars, 0)
+	m, err := model.ForTraining(folder.Source(), vars, 0)
 	require.NoError(tb, err)
+	tb.Cleanup(m.Close)
 	require.NoError(tb, folder.Close())
 	return folder, m, vars
 }

@@ -1,17 +1,27 @@
 package train
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"lingmess/internal/setting"
+	"lingmess/internal/text/language"
 	"lingmess/internal/text/lexicon"
 )
 
 // chooseLanguage gives the model the lexicon that the run names, if any. A resumed run has its own in the checkpoint.
 func (t *trainer) chooseLanguage(resuming bool) error {
 	own := t.folder.Config.Lexicon()
+	if t.Language == "" && t.Lexicon == "" && !resuming {
+		if err := t.detectLanguage(own.Code()); err != nil {
+			return err
+		}
+	}
 	// The checkpoint's lexicon holds even if a later release ships a better one for that language.
 	if code, _ := lexicon.ParseCode(t.Language); t.Lexicon == "" && (t.Language == "" || resuming && code == own.Code()) {
 		return nil
@@ -32,6 +42,31 @@ func (t *trainer) chooseLanguage(resuming bool) error {
 	}
 	t.folder.Config.UseLexicon(wanted)
 	return nil
+}
+
+// detectLanguage sets Language if most of the training documents are plainly in another one than the model's.
+func (t *trainer) detectLanguage(own string) error {
+	const samples = 25
+	votes, sampled := map[string]int{}, 0
+	for i := 0; i < len(t.Train); i += 1 + len(t.Train)/samples {
+		doc := t.Train[i]
+		name, _ := language.Foreign(cmp.Or(doc.Text, strings.Join(doc.Tokens, " ")), own)
+		votes[name], sampled = votes[name]+1, sampled+1
+	}
+	if 2*votes[""] >= sampled {
+		return nil
+	}
+	delete(votes, "")
+	name := slices.MaxFunc(slices.Sorted(maps.Keys(votes)), func(a, b string) int { return votes[a] - votes[b] })
+	for _, code := range lexicon.Codes() {
+		if language.Name(code) == name && 2*votes[name] > sampled {
+			t.Language = code
+			t.Logger.Info("the training documents are in " + name + ", so the model gets that language's lexicon")
+			return nil
+		}
+	}
+	return setting.Errorf("%w: the training documents seem to be in %s, and not in %s: name their language (%v) or give a lexicon (%v)",
+		ErrConfig, name, language.Name(own), setting.Name("Language"), setting.Name("Lexicon"))
 }
 
 // describeLexicon gives a lexicon's language, and a digest that tells it from any other.

@@ -3,6 +3,7 @@ package train
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,14 +12,13 @@ import (
 	"lingmess/coref"
 	"lingmess/coref/corpus"
 	"lingmess/internal/store"
-	"lingmess/internal/store/weights"
 	"lingmess/internal/testutil"
 	"lingmess/internal/text/lexicon"
 )
 
 func savedLexicon(t *testing.T, dir string) *lexicon.File {
 	t.Helper()
-	folder, err := store.Open(t.Context(), dir, nil)
+	folder, err := store.Open(t.Context(), dir, store.Watcher{})
 	require.NoError(t, err)
 	require.NoError(t, folder.Close())
 	return folder.Config.Lexicon().File()
@@ -47,13 +47,12 @@ func TestALexiconStaysWithItsModel(t *testing.T) {
 	require.ErrorContains(t, err, "its lexicon was it (")
 
 	c.From, c.Out, c.Language, c.MaxSteps = c.Out, t.TempDir(), "", 1
+	c.Train = []*corpus.Document{{Tokens: strings.Fields("Marco dorme , lui è stanco"), Clusters: [][]corpus.Span{{{0, 0}, {3, 3}}}}}
 	assert.Equal(t, own.File(), run(c), "fine-tuned")
 
-	folder, err := store.Open(t.Context(), c.Out, nil)
-	require.NoError(t, err)
 	exported := t.TempDir()
-	require.NoError(t, folder.Export(exported, weights.Float32))
-	require.NoError(t, folder.Close())
+	_, err = coref.Export(t.Context(), c.Out, exported, coref.ExportOptions{})
+	require.NoError(t, err)
 	assert.Equal(t, own.File(), savedLexicon(t, exported))
 
 	c.Out, c.Language = t.TempDir(), "en"
@@ -79,4 +78,22 @@ func TestALanguageWithNoLexiconIsRefused(t *testing.T) {
 	_, err := Run(t.Context(), c)
 	require.ErrorIs(t, err, ErrConfig)
 	assert.ErrorContains(t, err, `no lexicon ships for the language "it"`)
+}
+
+func TestACorpusInAnotherLanguageGetsItsLexiconOrIsRefused(t *testing.T) {
+	inLanguage := func(text string) Config {
+		c := tinyConfig(t)
+		c.Train = []*corpus.Document{{Tokens: strings.Fields(text), Clusters: [][]corpus.Span{{{0, 0}, {7, 7}}}}}
+		return c
+	}
+	dutch := inLanguage("Marijke liep naar het station , maar ze had haar kaartje niet bij zich en moest weer terug naar huis om het te halen .")
+	assert.Equal(t, "nl", startTrainer(t, dutch).folder.Config.Lexicon().Code())
+	assert.Equal(t, "en", startTrainer(t, tinyConfig(t)).folder.Config.Lexicon().Code())
+
+	italian := inLanguage("Giulia andava alla stazione , ma poi lei si è accorta che non aveva con sé il biglietto e che doveva tornare a casa per prenderlo .")
+	_, err := Run(t.Context(), italian)
+	require.ErrorIs(t, err, ErrConfig)
+	assert.ErrorContains(t, err, "seem to be in Italian")
+	italian.Language = "en"
+	assert.Equal(t, "en", startTrainer(t, italian).folder.Config.Lexicon().Code())
 }

@@ -9,6 +9,7 @@ import (
 	"lingmess/experts"
 	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 	"lingmess/internal/text"
 	"lingmess/loss"
@@ -17,7 +18,7 @@ import (
 // weigh says how much examples count in the mean over their batch.
 func (c Config) weigh(examples ...example) (weight float64) {
 	for _, e := range examples {
-		weight += math.Pow(float64(e.length()), c.LengthWeight)
+		weight += math.Pow(float64(e.length()), *c.LengthWeight)
 	}
 	return weight
 }
@@ -70,7 +71,7 @@ func (c Config) backward(ctx context.Context, m *model.Model, share []example, s
 }
 
 // forced lists the spans of an example that are kept whatever they score.
-func (c Config) forced(e example) []experts.Span {
+func (c Config) forced(e example) []offsets.Span {
 	switch {
 	case e.soft != nil:
 		return slices.Collect(maps.Keys(e.soft))
@@ -83,37 +84,44 @@ func (c Config) forced(e example) []experts.Span {
 
 // loss is that of one example.
 func (c Config) loss(s *tensor.Scope, e example, scored model.Scored) tensor.Tensor {
-	if c.SeparateMentions || e.partial {
-		scored.Mentions = s.Detach(scored.Mentions)
+	if e.types != nil {
+		return s.Add(c.linkLoss(s, e, scored), e.typeLoss(s, scored))
 	}
-	if e.soft != nil {
-		return s.Add(e.soft.corefLoss(s, scored), s.Scale(e.soft.mentionLoss(s, scored), c.MentionLoss))
-	}
-	terms := e.lossTerms(s, scored)
-	total := s.Borrow(terms.Coref, "L_COREF")
-	if c.ExpertLoss {
-		total = s.Borrow(terms.Total, "L")
-	}
-
-	if c.MentionLoss > 0 && (!e.partial || c.SeparateMentions) {
-		total = s.Add(total, s.Scale(e.mentionLoss(s, scored), c.MentionLoss))
-	}
-	return total
+	return c.linkLoss(s, e, scored)
 }
 
-// mentionLoss takes every other span for no mention, unless the labels cannot tell.
+// linkLoss is that of the mentions and their links.
+func (c Config) linkLoss(s *tensor.Scope, e example, scored model.Scored) tensor.Tensor {
+	if *c.SeparateMentions || e.partial && e.soft == nil {
+		scored.Mentions = s.Detach(scored.Mentions)
+	}
+	var terms []tensor.Tensor
+	if e.soft == nil || e.partial {
+		paper := e.lossTerms(s, scored)
+		if terms = []tensor.Tensor{s.Borrow(paper.Coref, "L_COREF")}; *c.ExpertLoss {
+			terms[0] = s.Borrow(paper.Total, "L")
+		}
+	}
+	switch {
+	case e.soft != nil:
+		terms = append(terms, e.softCorefLoss(s, scored), s.Scale(e.soft.mentionLoss(s, scored), *c.MentionLoss))
+	case *c.MentionLoss > 0 && !e.partial:
+		terms = append(terms, s.Scale(e.mentionLoss(s, scored), *c.MentionLoss))
+	}
+	return s.Add(terms[0], terms[1:]...)
+}
+
+// mentionLoss takes every other span for no mention, unless it may be a singleton that the labels leave out.
 func (e example) mentionLoss(s *tensor.Scope, scored model.Scored) tensor.Tensor {
 	var truth [][2]int
 	for _, span := range e.mentions() {
 		truth = append(truth, [2]int{span.First, span.Last})
 	}
 	band := scored.Band
-	if e.partial || e.sparesSingletons {
-		width, known := band.Shape()[1], slices.Repeat([]bool{!e.partial}, band.Count())
-		if !e.partial {
-			for _, span := range e.likelySingletons(scored) {
-				known[span.First*width+span.Last-span.First] = false
-			}
+	if e.sparesSingletons {
+		width, known := band.Shape()[1], slices.Repeat([]bool{true}, band.Count())
+		for _, span := range e.likelySingletons(scored) {
+			known[span.First*width+span.Last-span.First] = false
 		}
 		for span := range e.entities {
 			known[span.First*width+span.Last-span.First] = true
@@ -124,7 +132,7 @@ func (e example) mentionLoss(s *tensor.Scope, scored model.Scored) tensor.Tensor
 }
 
 // likelySingletons are the spans that the model may take for mentions, other than labelled ones with wrong boundaries.
-func (e example) likelySingletons(scored model.Scored) (spans []experts.Span) {
+func (e example) likelySingletons(scored model.Scored) (spans []offsets.Span) {
 	const leastScore = -2 // about one chance in eight
 	labelled := map[int]bool{}
 	for mention := range e.entities {

@@ -7,13 +7,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lingmess/experts"
 	"lingmess/internal/distill"
 	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
-	"lingmess/internal/pairscore"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 	"lingmess/internal/text"
+	"lingmess/internal/text/lexicon"
 )
 
 func TestEachLossOptionAddsItsOwnTerm(t *testing.T) {
@@ -40,16 +40,16 @@ func TestEachLossOptionAddsItsOwnTerm(t *testing.T) {
 		want   func(terms) float64
 	}{
 		"defaults":       {func(*Config) {}, func(d terms) float64 { return d.all + d.mentions }},
-		"no expert loss": {func(c *Config) { c.ExpertLoss = false }, func(d terms) float64 { return d.coref + d.mentions }},
-		"mention loss":   {func(c *Config) { c.MentionLoss = 3 }, func(d terms) float64 { return d.all + 3*d.mentions }},
+		"no expert loss": {func(c *Config) { c.ExpertLoss = new(false) }, func(d terms) float64 { return d.coref + d.mentions }},
+		"mention loss":   {func(c *Config) { c.MentionLoss = new(3.0) }, func(d terms) float64 { return d.all + 3*d.mentions }},
 		"no gold spans":  {func(c *Config) { c.GoldSpans = false }, func(d terms) float64 { return d.unforced + d.mentions }},
-		"length weight":  {func(c *Config) { c.LengthWeight = 1 }, func(d terms) float64 { return d.all + d.mentions }},
+		"length weight":  {func(c *Config) { c.LengthWeight = new(1.0) }, func(d terms) float64 { return d.all + d.mentions }},
 	} {
 		changed := c
 		option.change(&changed)
 		var sum, weights float64
 		for _, d := range documents {
-			weight := math.Pow(d.length, changed.LengthWeight)
+			weight := math.Pow(d.length, valueOr(changed.LengthWeight, 0))
 			sum, weights = sum+weight*option.want(d), weights+weight
 		}
 		got, err := startTrainer(t, changed).gradients(t.Context())
@@ -61,13 +61,11 @@ func TestEachLossOptionAddsItsOwnTerm(t *testing.T) {
 // threeSpans are one subword each. F is 1 from the second to the first, and 2 and −1 from the third.
 func threeSpans(s *tensor.Scope, mentions ...float32) model.Scored {
 	return model.Scored{
-		Spans:         []experts.Span{{First: 0, Last: 0}, {First: 1, Last: 1}, {First: 2, Last: 2}},
+		Spans:         []offsets.Span{{First: 0, Last: 0}, {First: 1, Last: 1}, {First: 2, Last: 2}},
 		Band:          tensor.Of(s, tensor.CPU, mentions, 3, 1),
 		MentionValues: mentions,
-		Scores: pairscore.Scores{
-			Mentions: tensor.Of(s, tensor.CPU, mentions),
-			Shared:   tensor.Of(s, tensor.CPU, []float32{9, 9, 9, 1, 9, 9, 2, -1, 9}, 3, 3),
-		},
+		Mentions:      tensor.Of(s, tensor.CPU, mentions),
+		Shared:        tensor.Of(s, tensor.CPU, []float32{9, 9, 9, 1, 9, 9, 2, -1, 9}, 3, 3),
 	}
 }
 
@@ -81,14 +79,16 @@ func TestSoftLabelsGiveTheCrossEntropyOverEntities(t *testing.T) {
 	crossEntropy := func(p, q float64) float64 { return -p*math.Log(q) - (1-p)*math.Log(1-q) }
 	sigmoid := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
-		assert.InDelta(t, (crossEntropy(0.75, second)+crossEntropy(0.25, third))/3, s.Item(labels.corefLoss(s, threeSpans(s, 0, 0, 0))), 1e-6)
+		assert.InDelta(t, (crossEntropy(0.75, second)+crossEntropy(0.25, third))/3, s.Item(example{soft: labels}.softCorefLoss(s, threeSpans(s, 0, 0, 0))), 1e-6)
+		partial := example{soft: labels, partial: true, entities: map[offsets.Span]int{{First: 2, Last: 2}: 0}}
+		assert.InDelta(t, crossEntropy(0.75, second)/3, s.Item(partial.softCorefLoss(s, threeSpans(s, 0, 0, 0))), 1e-6, "the label decides the third")
 		assert.InDelta(t, (crossEntropy(1, sigmoid(2))+crossEntropy(0.5, sigmoid(1))+crossEntropy(0, sigmoid(-3)))/3,
 			s.Item(labels.mentionLoss(s, threeSpans(s, 2, 1, -3))), 1e-6)
 	}))
 }
 
 func TestACorpusWithoutSingletonsDoesNotUnteachThem(t *testing.T) {
-	e := example{window: text.Window{Text: []string{"Ada", "tea", "ran"}, Words: []int{0, 1, 2}}, entities: map[experts.Span]int{{First: 0, Last: 0}: 0}}
+	e := example{window: text.Window{Lexicon: lexicon.English(), Text: []string{"Ada", "tea", "ran"}, Words: []int{0, 1, 2}}, entities: map[offsets.Span]int{{First: 0, Last: 0}: 0}}
 	softplus := func(x float64) float64 { return math.Log1p(math.Exp(x)) }
 	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
 		assert.InDelta(t, (softplus(-2)+softplus(1)+softplus(-3))/3, s.Item(e.mentionLoss(s, threeSpans(s, 2, 1, -3))), 1e-6)

@@ -78,7 +78,7 @@ func checkParity(t *testing.T, dir string) {
 					s.RecordGradients(build == "training") // Without them, the kernels for inference run.
 					checkScores(t, s, m, want, examples[0])
 					reading := link.NewReading([]text.Window{examples[0].window})
-					link.Advance(t.Context(), s, m, encoder.Pass{}, reading)
+					reading.Link(m.Predict(t.Context(), s, encoder.Pass{}, reading.Next())[0])
 					assert.ElementsMatch(t, want.Clusters, reading.Clusters(false), want.Key)
 				}))
 			}
@@ -94,16 +94,16 @@ func checkParity(t *testing.T, dir string) {
 // loadForInference builds the model as a resolver does.
 func loadForInference(t *testing.T, dir string, device gotch.Device) *model.Model {
 	t.Helper()
-	folder, err := store.Open(t.Context(), dir, nil)
+	folder, err := store.Open(t.Context(), dir, store.Watcher{})
 	require.NoError(t, err)
-	m, err := folder.BuildForInference(tensor.DeviceOf(device), tensor.Float32)
+	m, err := model.ForInference(folder.Source(), tensor.DeviceOf(device), tensor.Float32)
 	require.NoError(t, errors.Join(err, folder.Close()))
 	t.Cleanup(m.Close)
 	return m
 }
 
 // paperLoss trains as the reference does, without dropout.
-var paperLoss = Config{ExpertLoss: true, MicroBatchTokens: 4096}
+var paperLoss = Config{ExpertLoss: new(true), MentionLoss: new(0.0), SeparateMentions: new(false), LengthWeight: new(0.0), MicroBatchTokens: 4096}
 
 func checkInput(t *testing.T, want expected, w text.Window) {
 	t.Helper()

@@ -1,33 +1,65 @@
 package train
 
 import (
-	"fmt"
+	"context"
 	"slices"
-	"strings"
 
 	"lingmess/categorize"
 	"lingmess/coref/corpus"
-	"lingmess/experts"
+	"lingmess/coref/internal/labelling"
+	"lingmess/internal/distill"
 	"lingmess/internal/model"
+	"lingmess/internal/offsets"
+	"lingmess/internal/setting"
 	"lingmess/internal/text"
 	"lingmess/loss"
 )
 
 // isPartial reports whether a document says that it labels only some of its mentions.
 func isPartial(doc *corpus.Document) bool {
-	partial, _ := parsePartial(doc) // prepare reports the error.
+	partial, _ := labelling.IsPartial(doc.Fields) // prepare reports the error.
 	return partial
 }
 
-// parsePartial takes a truth value as JSON, data frames and spreadsheets write it.
-func parsePartial(doc *corpus.Document) (bool, error) {
-	switch value := doc.Fields["partial"]; strings.ToLower(strings.Trim(string(value), `" `)) {
-	case "true", "t", "yes", "y", "1", "1.0":
-		return true, nil
-	case "false", "f", "no", "n", "0", "0.0", "", "null", "nan":
-		return false, nil
+// fillIn gives each partial document the starting model's probabilities for all that it leaves open, so that the model
+// keeps what it knows of those spans. Without them it would only ever be told that a span is a mention.
+func (t *trainer) fillIn(ctx context.Context, resuming bool) error {
+	isOpen := func(doc *corpus.Document) bool {
+		return isPartial(doc) && doc.Clusters != nil && doc.Fields[distill.Field] == nil
+	}
+	switch {
+	case !slices.ContainsFunc(t.Train, isOpen):
+		return nil
+	case t.state.FineTuning:
+	case slices.ContainsFunc(t.Train, func(doc *corpus.Document) bool { return !isOpen(doc) }):
+		return nil // The others say what is a mention.
 	default:
-		return false, fmt.Errorf(`the field "partial" is %s; it must be true or false`, value)
+		return setting.Errorf("%w: every training document is partial, so none says what is no mention: add some that are not, "+
+			"or start from a coreference model (%v)", ErrConfig, setting.Name("From"))
+	}
+	return t.relabel(ctx, resuming, filledFile, isOpen, func(ctx context.Context, docs []*corpus.Document) ([]*corpus.Document, error) {
+		filled, err := t.probabilitiesOf(ctx, &t.original, docs)
+		for i := range filled {
+			filled[i] = distill.Around(docs[i], filled[i])
+		}
+		return filled, err
+	})
+}
+
+// trustLabels makes a labelled span a certain mention, unless a model's probabilities prefer it with wider boundaries.
+func (e example) trustLabels() {
+	for _, mention := range e.mentions() {
+		label, widened := e.soft[mention], false
+		for span, other := range e.soft {
+			widened = widened || span != mention && other.Mention > 0.5 && e.widens(span, mention)
+		}
+		if _, known := e.soft[mention]; !known {
+			label.Entity = loss.NoEntity
+		}
+		if !widened {
+			label.Mention = 1
+		}
+		e.soft[mention] = label
 	}
 }
 
@@ -75,7 +107,7 @@ func (e example) maskUnknown(scored model.Scored, labels loss.Labels) loss.Label
 }
 
 // widens reports whether span is mention by another scheme's boundaries: "Dr. Ada Byrne, a chemist" for "Ada Byrne".
-func (e example) widens(span, mention experts.Span) bool {
+func (e example) widens(span, mention offsets.Span) bool {
 	if span.First > mention.First || span.Last < mention.Last {
 		return false
 	}
@@ -84,7 +116,7 @@ func (e example) widens(span, mention experts.Span) bool {
 }
 
 // headWord is a span's, or NoWord if it has no one head.
-func (e example) headWord(span experts.Span) int {
+func (e example) headWord(span offsets.Span) int {
 	first, last := e.window.Words[span.First], e.window.Words[span.Last]
 	if first == text.NoWord || last == text.NoWord || e.window.Lexicon.IsList(e.window.Text[first:last+1]) {
 		return text.NoWord

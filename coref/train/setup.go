@@ -3,13 +3,13 @@ package train
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
 
 	"github.com/sugarme/gotch/nn"
 
+	"lingmess/coref/corpus"
 	"lingmess/coref/train/internal/curves"
 	"lingmess/internal/model"
 	"lingmess/internal/setting"
@@ -23,17 +23,17 @@ func (t *trainer) start(ctx context.Context) error {
 	if err := t.check(); err != nil {
 		return err
 	}
-	if len(t.Train) == 0 {
-		return errors.New("there are no training documents")
-	}
-	t.ranks = 1
+	t.ranks, t.labelled = 1, map[string][]*corpus.Document{}
 	if t.Group != nil {
 		t.rank, t.ranks = t.Group.Rank(), t.Group.Size()
 	}
 	if t.Logger == nil || t.rank > 0 {
 		t.Logger = slog.New(slog.DiscardHandler)
 	}
-	var err error
+	err := t.gatherDocuments()
+	if err != nil {
+		return err
+	}
 	if t.Threads, err = setting.Threads("Threads", t.Threads, t.Logger); err != nil {
 		return err
 	}
@@ -59,13 +59,16 @@ func (t *trainer) start(ctx context.Context) error {
 	if err := t.build(ctx, resuming); err != nil || t.rank > 0 {
 		return err
 	}
+	if err := t.saveRecipe(resuming); err != nil {
+		return err
+	}
 	if resuming {
 		return t.recoverBest()
 	}
 	if err := t.claimOut(); err != nil {
 		return err
 	}
-	return t.saveTaught()
+	return t.saveLabelled()
 }
 
 // open reads the starting model or the run's own checkpoint, and fills in the settings that depend on it.
@@ -74,25 +77,33 @@ func (t *trainer) open(ctx context.Context) (resuming bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if t.folder, err = store.Open(ctx, name, t.Download); err != nil {
+	if t.folder, err = store.OpenToTrain(ctx, name, t.watcher()); err != nil {
 		return false, err
 	}
 	if err := t.chooseLanguage(resuming); err != nil {
 		return false, err
 	}
-	t.original = t.folder.Config.Extensions
+	t.original = *t.folder
 	if err := t.shapeModel(); err != nil {
 		return false, err
 	}
+	if err := t.shapeAdapters(resuming); err != nil {
+		return false, err
+	}
 	if !resuming {
-		t.fitDefaults(t.folder.Config)
+		t.complete(t.defaultsFor(t.folder.Config), t.folder.Config.Head)
 		t.state = state{Settings: t.settings(), FineTuning: t.folder.Config.HasHead}
 		return false, nil
 	}
 	if t.state, err = readState(t.folder); err != nil {
 		return false, err
 	}
-	if err = t.restoreDefaults(t.state.Settings, t.folder.Config.Head); err == nil {
+	if t.state.Settings["hold-out"] == "" { // The run began without.
+		t.HoldOut = 0
+	}
+	began, err := t.state.defaults()
+	if err == nil {
+		t.complete(began, t.folder.Config.Head)
 		err = t.state.requireSettings(t.settings())
 	}
 	if err != nil {
@@ -138,7 +149,8 @@ func (t *trainer) shapeModel() (err error) {
 	return nil
 }
 
-func (t *trainer) prepareData(ctx context.Context, resuming bool) error {
+func (t *trainer) prepareData(ctx context.Context, resuming bool) (err error) {
+	t.holdOut()
 	for _, doc := range t.Dev {
 		windows, err := prepare(ctx, t.folder, doc, t.Window)
 		if err != nil {
@@ -149,29 +161,42 @@ func (t *trainer) prepareData(ctx context.Context, resuming bool) error {
 	if err := t.teach(ctx, resuming); err != nil {
 		return err
 	}
+	if err := t.fillIn(ctx, resuming); err != nil {
+		return err
+	}
+	saved, marked := &t.folder.Config.Extensions, corpus.MarksSingletons(t.Train)
+	if !resuming {
+		if saved.EntityTypes, err = withTypesOf(t.Train, saved.EntityTypes); err != nil {
+			return err
+		}
+	}
 	examples, err := t.makeExamples(ctx)
 	if err != nil {
 		return err
 	}
-	saved, marked := &t.folder.Config.Extensions, marksSingletons(t.Train)
 	for i := range examples {
 		examples[i].sparesSingletons = saved.Singletons && !marked
 	}
-	saved.Singletons = saved.Singletons || t.MentionLoss > 0 && marked
-	saved.Loss = &store.Loss{Experts: t.ExpertLoss, Mentions: t.MentionLoss, SeparateMentions: t.SeparateMentions, LengthWeight: t.LengthWeight}
+	saved.Singletons = saved.Singletons || *t.MentionLoss > 0 && marked
+	saved.Loss = &store.Loss{Experts: *t.ExpertLoss, Mentions: *t.MentionLoss, SeparateMentions: *t.SeparateMentions, LengthWeight: *t.LengthWeight}
 	t.plan, err = newPlan(examples, t.Config)
 	return err
 }
 
 // build makes a replica on each device, and the optimiser.
 func (t *trainer) build(ctx context.Context, resuming bool) (err error) {
-	build := func(vars *nn.VarStore) (*model.Model, error) { return t.folder.Build(vars, t.Seed) }
+	build := func(vars *nn.VarStore) (*model.Model, error) {
+		return model.ForTraining(t.folder.Source(), vars, t.Seed)
+	}
 	if t.replicas, err = parallel.NewReplicas(t.devices, build, parallel.WithThreads(t.Threads), parallel.WithGroup(t.Group)); err != nil {
 		return err
 	}
-	if t.FrozenInt8 {
+	if fixed := t.Freeze; t.FrozenInt8 {
+		if t.LoRARank > 0 {
+			fixed = t.folder.Config.Encoder.Layers
+		}
 		err = t.replicas.Run(ctx, func(_ context.Context, _ int, m *model.Model) error {
-			return tensor.Run(func(*tensor.Scope) { m.PackInt8(t.Freeze) })
+			return tensor.Run(func(*tensor.Scope) { m.PackInt8(fixed) })
 		})
 		if err != nil {
 			return err
@@ -179,7 +204,7 @@ func (t *trainer) build(ctx context.Context, resuming bool) (err error) {
 	}
 	var moments tensor.Weights
 	if resuming {
-		moments = t.folder.Weights
+		moments = t.folder.Source().Head
 	}
 	learning := slices.DeleteFunc(t.weights(), func(p tensor.Variable) bool { return t.folder.Network().Below(t.Freeze, p.Name) })
 	return t.onLead(func(s *tensor.Scope) { t.optimizer.load(s, learning, t.replicas.Store(0).Device(), moments) })
@@ -199,4 +224,8 @@ func (t *trainer) warnOfIdleDevices() {
 		setting.Warn(t.Logger, "%d of %d batches hold fewer documents than there are devices (%d), which leaves some idle: "+
 			"raise %v, which counts over all devices", small, steps, devices, setting.Name("BatchTokens"))
 	}
+}
+
+func (t *trainer) watcher() store.Watcher {
+	return store.Watcher{Download: t.Download, Logger: t.Logger}
 }

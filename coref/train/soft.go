@@ -4,31 +4,37 @@ import (
 	"lingmess/experts"
 	"lingmess/internal/distill"
 	"lingmess/internal/model"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 	"lingmess/loss"
 )
 
 // softLabels are a teacher's probabilities for one window, by span in subwords.
-type softLabels map[experts.Span]distill.Span
+type softLabels map[offsets.Span]distill.Label
 
-// corefLoss is L_COREF with the teacher's probabilities for the truth. For a span q, with p the teacher's, it is
+// softCorefLoss is L_COREF with the teacher's probabilities for the truth. For a span q, with p the teacher's, it is
 //
 //	−Σ_e p(e) log Σ_{c in e} P(c | q)
 //
 // over the entities e and ε. The student may choose any mention of an entity, as it may with true labels.
-func (l softLabels) corefLoss(s *tensor.Scope, scored model.Scored) tensor.Tensor {
+// A span that a partial document labels learns from that label alone.
+func (e example) softCorefLoss(s *tensor.Scope, scored model.Scored) tensor.Tensor {
 	k, device := len(scored.Spans), scored.Shared.Device()
 	members := map[int][]int{} // by entity, so far
 	var rows []int             // for each link, its q
 	var chosen []bool          // [links, spans]
 	var probabilities []float32
+	isLabelled := func(q int) bool {
+		_, labelled := e.entities[scored.Spans[q]]
+		return labelled && e.partial
+	}
 	for q, span := range scored.Spans {
-		label, ok := l[span]
+		label, ok := e.soft[span]
 		if !ok {
 			continue
 		}
 		for _, link := range label.Links {
-			if members[link.Entity] == nil { // It lies in an earlier window, so ε is right here.
+			if isLabelled(q) || members[link.Entity] == nil { // If that lies in an earlier window, ε is right here.
 				continue
 			}
 			row := make([]bool, k)
@@ -42,7 +48,7 @@ func (l softLabels) corefLoss(s *tensor.Scope, scored model.Scored) tensor.Tenso
 
 	earlier := make([]bool, k*k)
 	for q := range k {
-		for c := range q {
+		for c, learns := 0, !isLabelled(q); learns && c < q; c++ {
 			earlier[q*k+c] = true
 		}
 	}

@@ -26,7 +26,7 @@ func checkStudentLearns(t *testing.T, softLabels bool) {
 		c.Train[i] = &corpus.Document{Text: strings.Join(doc.Tokens, " ")}
 	}
 	c.Train, c.Teacher, c.Epochs, c.EncoderDropout, c.HeadDropout = c.Train[:3], "builtin", 60, 0, 0
-	c.Dev = startTrainer(t, c).taught
+	c.Dev = startTrainer(t, c).labelled[taughtFile]
 	assert.Equal(t, softLabels, c.Dev[0].Fields["probabilities"] != nil)
 	c.Out = t.TempDir()
 	result, err := Run(t.Context(), c)
@@ -46,7 +46,7 @@ func TestTheTeacherLabelsOnlyWhatLacksLabelsAndOnlyOnce(t *testing.T) {
 	first := startTrainer(t, c)
 	assert.Same(t, c.Train[0], first.Train[0])
 	assert.Equal(t, c.Train[1].Tokens, first.Train[1].Tokens)
-	require.Len(t, first.taught, 2)
+	require.Len(t, first.labelled[taughtFile], 2)
 	_, err = Run(t.Context(), c)
 	require.NoError(t, err)
 

@@ -55,12 +55,12 @@ type trainer struct {
 	devices     []gotch.Device
 	unlock      func() // frees Out for other runs
 	folder      *store.Folder
-	original    store.Extensions // the folder's, as it was opened
+	original    store.Folder // as it was before the run gave it a shape
 	replicas    *parallel.Replicas[*model.Model]
 	optimizer   adamW
 	plan        *plan
 	dev         []devDocument
-	taught      []*corpus.Document // those that the teacher labelled
+	labelled    map[string][]*corpus.Document // by models, under the file that keeps them
 
 	state   state
 	curves  []curves.Point

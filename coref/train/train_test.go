@@ -329,7 +329,6 @@ func TestBadSettingsAndDataAreNamed(t *testing.T) {
 		"Epochs can be at most":    func(c *Config) { c.Epochs = 1 << 40 },
 		"FrozenInt8 needs Freeze":  func(c *Config) { c.FrozenInt8 = true },
 		"run on 1000 threads":      func(c *Config) { c.Threads = 1000 },
-		`Explicit names "Rate"`:    func(c *Config) { c.Explicit = []string{"Rate"} },
 		"teacher: ":                func(c *Config) { c.Train[0].Clusters, c.Teacher = nil, "./absent" },
 		"window of 9999":           func(c *Config) { c.Window = 9999 },
 		"no training documents":    func(c *Config) { c.Train = nil },

@@ -6,24 +6,28 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"lingmess/coref/corpus"
+	"lingmess/internal/model/scoring"
 )
 
 // Field is the JSON field of a document that holds its [Labels].
 const Field = "probabilities"
 
 // Labels are a teacher's spans, in the order of the text. Any other span is no mention.
-type Labels []Span
+type Labels []Label
 
-// A Span is what a teacher thinks of a run of words.
-type Span struct {
+// A Label is what a teacher thinks of a run of words.
+type Label struct {
 	Words   corpus.Span
 	Entity  int     // the one that it most likely belongs to
 	Mention float64 // the probability that it is a mention
 	Links   []Link  // What they leave of 1 is the probability that it has no antecedent.
+
+	entityType scoring.TypeGuess // It is not written: only each cluster's type is.
 }
 
 // A Link is the probability that a span's antecedent is some earlier span of an entity.
@@ -33,7 +37,7 @@ type Link struct {
 }
 
 // MarshalJSON writes [first, last, entity, mention, entity, probability, …], with probabilities in percent.
-func (s Span) MarshalJSON() ([]byte, error) {
+func (s Label) MarshalJSON() ([]byte, error) {
 	percent := func(p float64) int { return int(math.Round(100 * p)) }
 	numbers := []int{s.Words[0], s.Words[1], s.Entity, percent(s.Mention)}
 	for _, link := range s.Links {
@@ -43,7 +47,7 @@ func (s Span) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
-func (s *Span) UnmarshalJSON(data []byte) error {
+func (s *Label) UnmarshalJSON(data []byte) error {
 	var numbers []int
 	if err := json.Unmarshal(data, &numbers); err != nil {
 		return err
@@ -51,7 +55,7 @@ func (s *Span) UnmarshalJSON(data []byte) error {
 	if len(numbers) < 4 || len(numbers)%2 != 0 || slices.Min(numbers) < 0 {
 		return fmt.Errorf("%s is not [first, last, entity, percent] and then pairs of an entity and a percentage", data)
 	}
-	*s = Span{Words: corpus.Span(numbers[:2]), Entity: numbers[2], Mention: float64(numbers[3]) / 100}
+	*s = Label{Words: corpus.Span(numbers[:2]), Entity: numbers[2], Mention: float64(numbers[3]) / 100}
 	linked := 0
 	for pair := range slices.Chunk(numbers[4:], 2) {
 		s.Links, linked = append(s.Links, Link{pair[0], float64(pair[1]) / 100}), linked+min(pair[1], 1000)
@@ -68,7 +72,7 @@ func Of(doc *corpus.Document) (labels Labels, err error) {
 		return nil, nil
 	}
 	err = json.Unmarshal(doc.Fields[Field], &labels)
-	if slices.ContainsFunc(labels, func(s Span) bool { return s.Words[0] > s.Words[1] || s.Words[1] >= len(doc.Tokens) }) {
+	if slices.ContainsFunc(labels, func(s Label) bool { return s.Words[0] > s.Words[1] || s.Words[1] >= len(doc.Tokens) }) {
 		err = errors.Join(err, fmt.Errorf("a span is outside the document's %d words", len(doc.Tokens)))
 	}
 	if err != nil {
@@ -77,22 +81,29 @@ func Of(doc *corpus.Document) (labels Labels, err error) {
 	return labels, nil
 }
 
-// Apply returns a copy of a document's words with these labels, and with the likely mentions as its clusters.
-func (l Labels) Apply(doc *corpus.Document) (*corpus.Document, error) {
+// apply returns a copy of a document's words with these labels, and with the likely mentions as its clusters.
+func (l Labels) apply(doc *corpus.Document) (*corpus.Document, error) {
 	field, err := json.Marshal(append(Labels{}, l...))
 	labelled := &corpus.Document{
 		Key: doc.Key, Place: doc.Place, Tokens: doc.Tokens, Speakers: doc.Speakers,
 		Clusters: [][]corpus.Span{}, Fields: map[string]json.RawMessage{Field: field},
 	}
-	places := map[int]int{}
+	places, guesses := map[int]int{}, [][]scoring.TypeGuess(nil) // by cluster
 	for _, span := range l {
 		if span.Mention < 0.5 {
 			continue
 		}
-		if _, seen := places[span.Entity]; !seen {
-			places[span.Entity], labelled.Clusters = len(labelled.Clusters), append(labelled.Clusters, nil)
+		place, seen := places[span.Entity]
+		if !seen {
+			place, labelled.Clusters, guesses = len(labelled.Clusters), append(labelled.Clusters, nil), append(guesses, nil)
 		}
-		labelled.Clusters[places[span.Entity]] = append(labelled.Clusters[places[span.Entity]], span.Words)
+		places[span.Entity] = place
+		labelled.Clusters[place], guesses[place] = append(labelled.Clusters[place], span.Words), append(guesses[place], span.entityType)
+	}
+	for _, ofCluster := range guesses {
+		if entityType := scoring.EntityType(ofCluster); entityType != "" { // A teacher has a type for all or for none.
+			labelled.Types = append(labelled.Types, entityType)
+		}
 	}
 	return labelled, err
 }
@@ -108,4 +119,12 @@ func (l Labels) join(later Labels) Labels {
 		l = append(l, span)
 	}
 	return l
+}
+
+// Around returns a copy of a document that keeps its own labels, and has a teacher's probabilities around them.
+func Around(doc, taught *corpus.Document) *corpus.Document {
+	both := *doc
+	both.Fields = maps.Clone(taught.Fields)
+	maps.Copy(both.Fields, doc.Fields)
+	return &both
 }

@@ -13,6 +13,7 @@ import (
 	"lingmess/internal/concurrent"
 	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
+	"lingmess/internal/model/scoring"
 	"lingmess/internal/store"
 	"lingmess/internal/tensor"
 	"lingmess/internal/text"
@@ -40,7 +41,7 @@ func NewTeacher(folder *store.Folder, devices []gotch.Device, threads int, dtype
 		return nil, err
 	}
 	build := func(vars *nn.VarStore) (*model.Model, error) {
-		return folder.BuildForInference(tensor.DeviceOf(vars.Device()), dtype)
+		return model.ForInference(folder.Source(), tensor.DeviceOf(vars.Device()), dtype)
 	}
 	replicas, err := parallel.NewReplicas(devices, build, parallel.WithThreads(threads))
 	t := &Teacher{folder, replicas, encoder.Pass{BFloat16: dtype == tensor.BFloat16}, threads, gpuPassSubwords}
@@ -67,7 +68,7 @@ func (t *Teacher) Label(ctx context.Context, docs []*corpus.Document) ([]*corpus
 	if err != nil {
 		return nil, err
 	}
-	return concurrent.Map(t.threads, docs, func(i int, doc *corpus.Document) (*corpus.Document, error) { return labels[i].Apply(doc) })
+	return concurrent.Map(t.threads, docs, func(i int, doc *corpus.Document) (*corpus.Document, error) { return labels[i].apply(doc) })
 }
 
 func (t *Teacher) labelWords(ctx context.Context, docs []*corpus.Document) ([]Labels, error) {
@@ -79,7 +80,7 @@ func (t *Teacher) labelWords(ctx context.Context, docs []*corpus.Document) ([]La
 		if doc.Speakers != nil && len(doc.Speakers) != len(doc.Tokens) {
 			return nil, fmt.Errorf("document %q has %d speakers for %d words", doc.Key, len(doc.Speakers), len(doc.Tokens))
 		}
-		return t.folder.Windows(ctx, doc.Tokens, doc.Speakers, window)
+		return t.folder.Windower().Windows(ctx, doc.Tokens, doc.Speakers, window)
 	})
 	if err != nil {
 		return nil, err
@@ -97,7 +98,6 @@ func (t *Teacher) labelWords(ctx context.Context, docs []*corpus.Document) ([]La
 	var taken atomic.Int64
 	err = t.replicas.Run(ctx, func(ctx context.Context, _ int, m *model.Model) error {
 		return tensor.Run(func(s *tensor.Scope) {
-			s.RecordGradients(false)
 			for i := taken.Add(1) - 1; i < int64(len(passes)); i = taken.Add(1) - 1 {
 				s.Do(func(s *tensor.Scope) { passes[i].labels = t.label(ctx, s, m, passes[i].windows) })
 			}
@@ -124,20 +124,17 @@ type pass struct {
 }
 
 func (t *Teacher) label(ctx context.Context, s *tensor.Scope, m *model.Model, windows []text.Window) (labels []Labels) {
-	var encoded []model.Encoded
-	for i, hidden := range m.Encode(ctx, s, windows, t.pass) {
-		encoded = append(encoded, model.Encoded{Window: windows[i], Hidden: hidden})
+	requests := make([]scoring.Request, len(windows))
+	for i, w := range windows {
+		requests[i].Window = w
 	}
-	all := m.Score(s, model.Mode{}, encoded...)
-	totals, wanted := make([]tensor.Fetched, len(all)), map[*tensor.Fetched]tensor.Tensor{}
-	for i, scored := range all {
-		wanted[&totals[i]] = scored.Total
-	}
-	s.Fetch(wanted)
-	for i, scored := range all {
-		w := scores{window: windows[i], spans: scored.Spans, pairs: totals[i].Rows(s, 0, len(scored.Spans)), temperature: scored.Temperature}
+	for i, result := range m.Predict(ctx, s, t.pass, requests...) {
+		w := scores{
+			window: windows[i], spans: result.Spans, pairs: result.Total.Rows(0, len(result.Spans)),
+			types: result.EntityTypes, temperature: result.Temperature,
+		}
 		if t.folder.Config.Extensions.Singletons {
-			w.mentions = scored.MentionValues
+			w.mentions = result.Mentions
 		}
 		labels = append(labels, w.labels())
 	}

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"lingmess/coref/corpus"
-	"lingmess/experts"
+	"lingmess/internal/model/scoring"
+	"lingmess/internal/offsets"
 	"lingmess/internal/text"
 )
 
@@ -19,9 +20,10 @@ const (
 // scores are a teacher's for one window.
 type scores struct {
 	window      text.Window
-	spans       []experts.Span
-	mentions    []float32 // f_m, or nil if that is no log-odds of being a mention
-	pairs       []float32 // F: [spans × spans]
+	spans       []offsets.Span      // in subwords
+	mentions    []float32           // f_m, or nil if that is no log-odds of being a mention
+	pairs       []float32           // F: [spans × spans]
+	types       []scoring.TypeGuess // or nil
 	temperature float64
 }
 
@@ -30,7 +32,10 @@ func (w scores) labels() Labels {
 	k := len(w.spans)
 	all, needed := make(Labels, k), make([]float64, k) // needed is how surely each span is in some link
 	for q := range k {
-		all[q] = Span{Words: corpus.Span{w.window.Words[w.spans[q].First], w.window.Words[w.spans[q].Last]}, Entity: q}
+		all[q] = Label{Words: corpus.Span{w.window.Words[w.spans[q].First], w.window.Words[w.spans[q].Last]}, Entity: q}
+		if w.types != nil {
+			all[q].entityType = w.types[q]
+		}
 		if !w.whole(q) {
 			continue
 		}
@@ -98,7 +103,8 @@ func keepLikely(all Labels, needed []float64) (kept Labels) {
 		if _, ok := numbers[span.Entity]; !ok {
 			numbers[span.Entity] = len(numbers)
 		}
-		kept = append(kept, Span{span.Words, numbers[span.Entity], span.Mention, links})
+		span.Entity, span.Links = numbers[span.Entity], links
+		kept = append(kept, span)
 	}
 	return kept
 }

@@ -7,10 +7,9 @@ import (
 
 	"lingmess/coref/corpus"
 	"lingmess/internal/link/entity"
-	"lingmess/internal/text"
+	"lingmess/internal/model/scoring"
+	"lingmess/internal/offsets"
 )
-
-func (s KeptSpan) inText() bool { return s.First != text.NoWord && s.Last != text.NoWord }
 
 // Reason returns the link that put a span into its entity. One to a span that callers never see, or to one over the
 // same words, is followed further back.
@@ -35,7 +34,7 @@ func (r *Reading) Reason(span int) (Pair, bool) {
 // The model also keeps spans that cut a word or end on a special token, as the published checkpoints need. The first
 // are widened, the second left out. Of spans that then cover the same words, one that is in an entity wins, then a
 // whole one, then the likeliest. Spans that are only another reading of a mention are listed too.
-func (r *Reading) ByWords() map[text.Span]int {
+func (r *Reading) ByWords() map[offsets.Span]int {
 	sizes := make([]int, len(r.Spans))
 	for _, span := range r.Spans {
 		sizes[span.entity]++
@@ -52,7 +51,7 @@ func (r *Reading) ByWords() map[text.Span]int {
 		}
 		return rank
 	}
-	chosen := map[text.Span]int{}
+	chosen := map[offsets.Span]int{}
 	for i, span := range r.Spans {
 		if !span.inText() {
 			continue
@@ -70,7 +69,7 @@ func (r *Reading) ByWords() map[text.Span]int {
 // is a whole span with a positive f_m.
 func (r *Reading) Entities(singletons bool) [][]int {
 	mentions := slices.DeleteFunc(slices.Collect(maps.Values(r.ByWords())), func(span int) bool { return r.Spans[span].twin })
-	slices.SortFunc(mentions, func(a, b int) int { return text.ByPlace(r.Spans[a].Span, r.Spans[b].Span) })
+	slices.SortFunc(mentions, func(a, b int) int { return offsets.ByPlace(r.Spans[a].Span, r.Spans[b].Span) })
 	var entities [][]int
 	places := map[int]int{}
 	for _, mention := range mentions {
@@ -82,24 +81,26 @@ func (r *Reading) Entities(singletons bool) [][]int {
 	}
 	return slices.DeleteFunc(entities, func(entity []int) bool {
 		only := r.Spans[entity[0]]
-		_, isKnown := r.KnownName(entity[0])
-		isKnown = isKnown && r.linker.Known.IsForced(only.Span)
+		isKnown := only.identity != 0 && r.linker.Known.IsForced(only.Span)
 		return len(entity) == 1 && !isKnown && (!singletons || !only.whole || only.Score <= 0 && !r.linker.Known.Given())
 	})
 }
 
-// KnownName returns the name of the known entity, or the speaker, that a span is certain to be.
-func (r *Reading) KnownName(span int) (string, bool) {
+// Known returns the known entity, or the speaker, that a span is certain to be. The identity is 0 if there is none.
+func (r *Reading) Known(span int) (entity.Named, entity.Identity) {
 	if identity := r.Spans[span].identity; identity != 0 {
-		return r.linker.Known.Name(identity), true
+		return r.linker.Known.Named(identity), identity
 	}
-	return "", false
+	return entity.Named{}, 0
 }
+
+// LinksByEntity reports whether the model's links were chosen by entity, and so need not be fastcoref's.
+func (r *Reading) LinksByEntity() bool { return r.linker.ByEntity }
 
 // Antecedents shares out the confidence of each of an entity's mentions among those before it, which it gives by their
 // places in mentions.
 func (r *Reading) Antecedents(mentions []int) [][]entity.Share {
-	all, places := make([][]entity.Share, len(mentions)), map[text.Span]int{}
+	all, places := make([][]entity.Share, len(mentions)), map[offsets.Span]int{}
 	for i, mention := range mentions {
 		span, sum := r.Spans[mention], float32(0)
 		for _, share := range span.shares {
@@ -129,4 +130,13 @@ func (r *Reading) Clusters(singletons bool) [][]corpus.Span {
 		clusters = append(clusters, cluster)
 	}
 	return clusters
+}
+
+// EntityType is that of the entity with these spans, or "" for a model without types.
+func (r *Reading) EntityType(spans []int) string {
+	guesses := make([]scoring.TypeGuess, len(spans))
+	for i, span := range spans {
+		guesses[i] = r.Spans[span].EntityType
+	}
+	return scoring.EntityType(guesses)
 }

@@ -1,14 +1,14 @@
 package link
 
 import (
-	"lingmess/experts"
 	"lingmess/internal/link/entity"
+	"lingmess/internal/offsets"
 	"lingmess/internal/text"
 )
 
 // forcedIn returns the subwords of the spans that must be kept and that start in a window. One that runs past the
 // window's end is scored on what is inside.
-func forcedIn(w text.Window, known entity.Knowledge) (spans []experts.Span) {
+func forcedIn(w text.Window, known entity.Knowledge) (spans []offsets.Span) {
 	first, last := text.NoWord, text.NoWord
 	for _, word := range w.Words {
 		if last = max(last, word); first == text.NoWord {
@@ -19,7 +19,7 @@ func forcedIn(w text.Window, known entity.Knowledge) (spans []experts.Span) {
 	if len(forced) == 0 {
 		return nil
 	}
-	subwords := map[int]experts.Span{} // of each word
+	subwords := map[int]offsets.Span{} // of each word
 	for i, word := range w.Words {
 		span, ok := subwords[word]
 		if span.Last = i; !ok {
@@ -31,14 +31,14 @@ func forcedIn(w text.Window, known entity.Knowledge) (spans []experts.Span) {
 		from, hasStart := subwords[span.First]
 		to, hasEnd := subwords[min(span.Last, last)]
 		if hasStart && hasEnd { // A word of white space has no subword.
-			spans = append(spans, experts.Span{First: from.First, Last: to.Last})
+			spans = append(spans, offsets.Span{First: from.First, Last: to.Last})
 		}
 	}
 	return spans
 }
 
 // uncut returns the forced span that a window's end has cut down to span, or else span.
-func uncut(span text.Span, known entity.Knowledge) text.Span {
+func uncut(span offsets.Span, known entity.Knowledge) offsets.Span {
 	if forced := known.Forced(span.First, span.First); len(forced) > 0 && forced[len(forced)-1].Last > span.Last {
 		return forced[len(forced)-1]
 	}

@@ -2,67 +2,74 @@ package link
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/sugarme/gotch"
-	"github.com/sugarme/gotch/nn"
 
+	"lingmess/categorize"
 	"lingmess/coref/corpus"
-	"lingmess/internal/model/encoder"
-	"lingmess/internal/store"
-	"lingmess/internal/tensor"
+	"lingmess/internal/model/scoring"
+	"lingmess/internal/offsets"
 	"lingmess/internal/text"
+	"lingmess/internal/text/language"
+	"lingmess/internal/text/lexicon"
 )
 
-func TestANameReturnsAfter20000Words(t *testing.T) {
-	folder, err := store.Open(t.Context(), store.Builtin, nil)
-	require.NoError(t, err)
-	vars := nn.NewVarStore(gotch.CPU)
-	defer vars.Destroy()
-	m, err := folder.Build(vars, 0)
-	require.NoError(t, err)
-	require.NoError(t, folder.Close())
+// matrix holds made-up scores, row by row.
+type matrix [][]float32
 
-	words := strings.Fields("Margaret Holloway lived by the sea . She kept bees , and she sold their honey .")
-	names := strings.Fields("Peter Samuel George Henry Arthur Daniel Victor Oscar Martin Walter Simon")
-	towns := strings.Fields("Leeds Oslo Lima Cairo Boston Madrid Dublin")
-	for i := 0; len(words) < 20_100; i++ {
-		words = append(words, strings.Fields(fmt.Sprintf("%s drove to %s with %d boxes . He left them at the station and went home .",
-			names[i%len(names)], towns[i%len(towns)], i))...)
-	}
-	first, again := corpus.Span{0, 1}, corpus.Span{len(words) + 2, len(words) + 3}
-	words = append(words, strings.Fields("In spring Margaret Holloway came back . She had lost her bees .")...)
-	windows, err := folder.Windows(t.Context(), words, nil, 1024)
-	require.NoError(t, err)
+func (m matrix) Rows(from, n int) []float32 { return slices.Concat(m[from : from+n]...) }
 
-	joined := func(forget bool, windows []text.Window) bool {
-		r := NewReading(windows)
-		r.Forget = forget
-		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
-			for r.Unread() > 0 {
-				Advance(t.Context(), s, m, encoder.Pass{}, r)
-			}
-		}))
-		return slices.ContainsFunc(r.Clusters(false), func(cluster []corpus.Span) bool {
-			return slices.Contains(cluster, first) && slices.Contains(cluster, again)
-		})
+func (m matrix) Pick(columns []int) (values []float32) {
+	for row, column := range columns {
+		values = append(values, m[row][column])
 	}
-	assert.True(t, joined(false, windows))
-	assert.False(t, joined(true, windows))
+	return values
+}
+
+func TestASpanLinksToAMentionOfAnEarlierWindow(t *testing.T) {
+	words := []string{"Emma", "left", "She", "returned"}
+	window := func(first int) text.Window {
+		return text.Window{IDs: make([]int32, 4), Words: []int{text.NoWord, first, first + 1, text.NoWord}, Lexicon: lexicon.English(), Text: words}
+	}
+	firstWord := []offsets.Span{{First: 1, Last: 1}}
+	r := NewReading([]text.Window{window(0), window(2)})
+	r.Keep = Best(0, nil)
+
+	assert.Equal(t, scoring.Request{Window: window(0), Following: 4}, r.Next())
+	r.Link(scoring.Result{
+		Spans: firstWord, Words: [][]string{{"Emma"}}, Mentions: []float32{1}, Types: []categorize.Type{categorize.None},
+		Shared: matrix{{0}}, Expert: matrix{{0}}, Total: matrix{{0}}, Temperature: 1,
+		Hidden: func(int) []float32 { return []float32{7} },
+	})
+
+	emma := scoring.Recalled{Hidden: []float32{7}, Score: 1, Words: []string{"Emma"}}
+	assert.Equal(t, scoring.Request{Window: window(2), Recalled: []scoring.Recalled{emma}}, r.Next())
+	r.Link(scoring.Result{
+		Spans: firstWord, Words: [][]string{{"Emma"}, {"She"}}, Mentions: []float32{1, 2},
+		Types:  []categorize.Type{categorize.None, categorize.None, categorize.EntityPronoun, categorize.None},
+		Shared: matrix{{0, 0}, {4, 0}}, Expert: matrix{{0, 0}, {-5, 0}}, Total: matrix{{0, 0}, {2, 0}}, Temperature: 1,
+	})
+	r.Prune()
+
+	assert.Equal(t, [][]corpus.Span{{{0, 0}, {2, 2}}}, r.Clusters(false))
+	link := Pair{Antecedent: 0, Type: categorize.EntityPronoun, Mention: 3, Shared: 4, Expert: -5}
+	assert.Equal(t, link, r.Spans[1].Link)
+	assert.Equal(t, []Pair{link}, r.Candidates(1))
+	assert.InDelta(t, 1/(1+math.Exp(-2)), r.Spans[1].Confidence, 1e-6)
 }
 
 func TestMemoryIsBoundedAndKeepsWhoMatters(t *testing.T) {
 	var spans []KeptSpan
-	var m memory
+	m := memory{language: language.English()}
 	for window := range 30 {
 		start := len(spans)
 		var words [][]string
 		for i := range 400 {
-			span := KeptSpan{Span: text.Span{First: 10 * len(spans), Last: 10 * len(spans)}, whole: true, entity: len(spans), Score: 1}
+			span := KeptSpan{Span: offsets.Span{First: 10 * len(spans), Last: 10 * len(spans)}, whole: true, entity: len(spans), Score: 1}
 			phrase := [][]string{{"Mr.", fmt.Sprintf("Extra%c%c%c", 'a'+window%26, 'a'+i/26, 'a'+i%26)}, {"a", "house"}, {"he"}}[i%3]
 			if window == 0 && i < 40 {
 				span.entity, phrase = 0, []string{"Emma"}
@@ -82,12 +89,12 @@ func TestMemoryIsBoundedAndKeepsWhoMatters(t *testing.T) {
 
 func TestSpansThatCutWordsNeverRepeatAMention(t *testing.T) {
 	r := Reading{Spans: []KeptSpan{
-		{Span: text.Span{First: text.NoWord, Last: 0}, entity: 0, Link: Pair{Antecedent: none}},
-		{Span: text.Span{First: 1, Last: 1}, entity: 0, Link: Pair{Antecedent: 0}, whole: true},
-		{Span: text.Span{First: 1, Last: 1}, entity: 0, Link: Pair{Antecedent: 1}, Score: 9},
-		{Span: text.Span{First: 3, Last: 3}, entity: 3, Link: Pair{Antecedent: none}, whole: true, Score: 9},
-		{Span: text.Span{First: 3, Last: 3}, entity: 0, Link: Pair{Antecedent: 2}},
-		{Span: text.Span{First: 5, Last: 6}, entity: 5, Link: Pair{Antecedent: none}, whole: true, Score: 1},
+		{Span: offsets.Span{First: text.NoWord, Last: 0}, entity: 0, Link: Pair{Antecedent: none}},
+		{Span: offsets.Span{First: 1, Last: 1}, entity: 0, Link: Pair{Antecedent: 0}, whole: true},
+		{Span: offsets.Span{First: 1, Last: 1}, entity: 0, Link: Pair{Antecedent: 1}, Score: 9},
+		{Span: offsets.Span{First: 3, Last: 3}, entity: 3, Link: Pair{Antecedent: none}, whole: true, Score: 9},
+		{Span: offsets.Span{First: 3, Last: 3}, entity: 0, Link: Pair{Antecedent: 2}},
+		{Span: offsets.Span{First: 5, Last: 6}, entity: 5, Link: Pair{Antecedent: none}, whole: true, Score: 1},
 	}}
 	assert.Equal(t, [][]int{{1, 4}}, r.Entities(false))
 	assert.Equal(t, [][]int{{1, 4}, {5}}, r.Entities(true))

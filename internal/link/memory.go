@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"lingmess/internal/model"
-	"lingmess/internal/text/lexicon"
-	"lingmess/internal/text/mention"
+	"lingmess/internal/model/scoring"
+	"lingmess/internal/text/language"
 )
 
 // A kind of mention tells something different about its entity, so each kind has its own capacity in the memory.
@@ -27,13 +26,13 @@ var capacities = [numKinds]struct{ total, perEntity int }{name: {512, 3}, descri
 
 // memory holds the telling mentions of the windows read so far.
 type memory struct {
-	language *lexicon.Lexicon    // nil is English
+	language language.Language
 	mentions []*remembered       // in the order of the text
 	entities map[int]entityFacts // of those mentions' entities
 }
 
 type remembered struct {
-	model.Recalled
+	scoring.Recalled
 	span, entity int
 	text         string
 	is           [numKinds]bool
@@ -41,7 +40,7 @@ type remembered struct {
 
 type entityFacts struct{ mentions, lastWord int }
 
-func (m *memory) recalled() (recalled []model.Recalled) {
+func (m *memory) recalled() (recalled []scoring.Recalled) {
 	for _, mention := range m.mentions {
 		recalled = append(recalled, mention.Recalled)
 	}
@@ -70,9 +69,9 @@ func (m *memory) update(spans []KeptSpan, start int, words [][]string, hidden fu
 			continue
 		}
 		phrase := strings.Join(words[i], " ")
-		isName, isPronoun := m.classify(phrase, words[i])
+		isName, isPronoun := m.language.Classify(phrase, words[i])
 		pool = append(pool, &remembered{
-			Recalled: model.Recalled{Score: span.Score, Words: words[i], Place: span.Span},
+			Recalled: scoring.Recalled{Score: span.Score, Words: words[i], Place: span.Span},
 			span:     start + i, entity: span.entity, text: phrase,
 			is: [numKinds]bool{name: isName, description: !isName && !isPronoun, latest: linked || span.Score > 0},
 		})
@@ -85,14 +84,6 @@ func (m *memory) update(spans []KeptSpan, start int, words [][]string, hidden fu
 			mention.Hidden = hidden(mention.span - start)
 		}
 	}
-}
-
-func (m *memory) classify(phrase string, words []string) (isName, isPronoun bool) {
-	if m.language.IsEnglish() {
-		return mention.IsName(phrase), mention.IsPronoun(phrase)
-	}
-	_, isPronoun = m.language.Pronoun(phrase)
-	return m.language.Name(words[:m.language.Core(words)]) != nil, isPronoun
 }
 
 // overshadowed reports whether a likelier span shares an end with spans[i]. Most kept spans are such near misses.

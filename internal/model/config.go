@@ -6,6 +6,7 @@ import (
 	"lingmess/categorize"
 	"lingmess/experts"
 	"lingmess/internal/model/encoder"
+	"lingmess/internal/tensor"
 	"lingmess/internal/text"
 )
 
@@ -21,11 +22,21 @@ type Config struct {
 	ExtraSpans  int     // and how many more, whatever the length
 	TidySpans   bool    // keep, in prediction, only spans of whole words within one sentence
 	Cues        bool    // add the cue scorer, and keep only tidy spans in training too
-	Similarity  bool    // the cue scorer also reads each span's head word, and says how alike two spans are
 	LinkBias    float64 // is added to f_a, in prediction
 	Temperature float64 // divides the scores from which confidences are made; 0 means 1
 
-	EntityLinking bool // is passed on in Scored
+	EntityLinking bool     // is passed on in Scored
+	EntityTypes   []string // that the model tells apart, if any
+}
+
+// Adapters learn in place of the encoder: one of low rank beside each dense layer, from some layer up.
+type Adapters struct {
+	Rank       int
+	Scale      float64 // of their product
+	FirstLayer int
+
+	Base  tensor.Weights // the encoder without them
+	Saved tensor.Weights // nil for new ones
 }
 
 // InEncoder reports whether a parameter is the encoder's, and not the head's.
@@ -41,4 +52,12 @@ func IsBilinear(parameter string) bool {
 // Below reports whether a parameter is in the encoder's embeddings or its lowest layers. With no layers, none is.
 func (c Config) Below(layers int, parameter string) bool {
 	return c.InEncoder(parameter) && layers > 0 && c.Encoder.LayerOf(strings.TrimPrefix(parameter, c.Encoder.Prefix+".")) < layers
+}
+
+// spanWidth is that of the hidden states at each of [Scored.RowsOf], side by side.
+func (c Config) spanWidth() int {
+	if c.Cues {
+		return 3 * c.Encoder.Hidden
+	}
+	return 2 * c.Encoder.Hidden
 }

@@ -3,8 +3,8 @@ package model
 import (
 	"slices"
 
-	"lingmess/experts"
 	"lingmess/internal/model/cues"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 	"lingmess/internal/text"
 )
@@ -17,7 +17,7 @@ const (
 
 // Two spans' similarity is the cosine of vectors of this width, less 1, times this scale.
 const (
-	similarityWidth = 256
+	SimilarityWidth = 256
 	similarityScale = 12
 )
 
@@ -31,17 +31,13 @@ type cueScorer struct {
 	opens, continues *tensor.Linear
 	span             tensor.MLP
 	pairs            []*tensor.Linear // for each of cues.Pairwise, a score for each class
-	similarity       *tensor.MLP      // or nil
+	similarity       tensor.MLP
 }
 
 func newCueScorer(p tensor.Params, c Config) *cueScorer {
 	const deviation, epsilon = 0.02, 1e-5
 	const rarity = -4 // Few spans are mentions. A head that starts at even odds spends a hundred steps on learning that.
-	hidden, lengths := c.Encoder.Hidden, c.Head.MaxSpanLength
-	spanWidth := 2 * hidden
-	if c.Similarity {
-		spanWidth += hidden
-	}
+	hidden, lengths, spanWidth := c.Encoder.Hidden, c.Head.MaxSpanLength, c.spanWidth()
 	m := &cueScorer{
 		shapes: p.New("shapes", tensor.Normal{Deviation: deviation}, text.Shapes, hidden),
 		token:  p.MLP("token", hidden, cueWidth, deviation, epsilon),
@@ -49,22 +45,20 @@ func newCueScorer(p tensor.Params, c Config) *cueScorer {
 			Weight: p.New("from_start.weight", tensor.Normal{}, lengths, cueWidth),
 			Bias:   p.New("from_start.bias", tensor.Normal{Mean: rarity}, lengths),
 		},
-		toEnd:     p.Linear("to_end", cueWidth, lengths, 0),
-		opens:     p.Linear("opens", cueWidth, insideWidth, deviation),
-		continues: p.Linear("continues", cueWidth, insideWidth, deviation),
-		span:      p.MLP("span", spanWidth, cueWidth, deviation, epsilon),
+		toEnd:      p.Linear("to_end", cueWidth, lengths, 0),
+		opens:      p.Linear("opens", cueWidth, insideWidth, deviation),
+		continues:  p.Linear("continues", cueWidth, insideWidth, deviation),
+		span:       p.MLP("span", spanWidth, cueWidth, deviation, epsilon),
+		similarity: p.MLP("similarity", spanWidth, SimilarityWidth, deviation, epsilon),
 	}
 	for _, cue := range cues.Pairwise {
 		m.pairs = append(m.pairs, p.Linear(cue.Name, cueWidth, cue.Classes, 0))
-	}
-	if c.Similarity {
-		m.similarity = new(p.MLP("similarity", spanWidth, similarityWidth, deviation, epsilon))
 	}
 	return m
 }
 
 // headOf returns the first subword of a span's head word.
-func headOf(w text.Window, span experts.Span) int {
+func headOf(w text.Window, span offsets.Span) int {
 	first, last := w.Words[span.First], w.Words[span.Last]
 	head := first + w.Lexicon.Head(w.Text[first:last+1])
 	return span.First + max(0, slices.Index(w.Words[span.First:span.Last+1], head)) // A word may have no subwords.
@@ -131,9 +125,6 @@ func (m *cueScorer) antecedents(s *tensor.Scope, described tensor.Tensor, dropou
 				s.AddInto(sum, s.IndexSelect(s.Reshape(s.Linear(m.pairs[i], x), -1), tensor.Of(s, x.Device(), places)))
 			})
 		}
-		if m.similarity == nil {
-			return sum
-		}
 		return s.Add(sum, m.similarities(s, described, spans))
 	})
 }
@@ -154,11 +145,19 @@ func fillPlaces(places []int32, cue cues.Cue, windows []windowPairs) {
 
 // similarities are laid out as antecedents are. A bilinear form starts near 0, and is slow to learn that like goes with like.
 func (m *cueScorer) similarities(s *tensor.Scope, described tensor.Tensor, spans []int) tensor.Tensor {
-	vectors := s.MLP(*m.similarity, described, tensor.Dropout{}) // They are normalised, so u·u is about their width.
+	vectors := s.MLP(m.similarity, described, tensor.Dropout{}) // They are normalised, so u·u is about their width.
+	cosines := s.Scale(productsWithin(s, vectors, spans), 1.0/SimilarityWidth)
+	return s.Scale(s.Sub(cosines, s.Full(vectors.Device(), vectors.DType(), 1)), similarityScale)
+}
+
+// productsWithin multiplies each row of vectors by each of its own window, which has so many spans.
+func productsWithin(s *tensor.Scope, vectors tensor.Tensor, spans []int) tensor.Tensor {
+	if device := vectors.Device(); len(spans) > 1 && tensor.LikeGPU(device) {
+		return s.EachPair(s.Squares(device, spans), vectors, vectors, (*tensor.Scope).MatMul)
+	}
 	var products []tensor.Tensor
 	for _, u := range s.Split(vectors, 0, spans...) {
 		products = append(products, s.Reshape(s.MatMul(u, s.Transpose(u)), u.Len()*u.Len()))
 	}
-	cosines := s.Scale(s.Cat(0, products...), 1.0/similarityWidth)
-	return s.Scale(s.Sub(cosines, s.Full(vectors.Device(), vectors.DType(), 1)), similarityScale)
+	return s.Cat(0, products...)
 }

@@ -15,9 +15,11 @@ import (
 	"lingmess/experts"
 	"lingmess/internal/model/cues"
 	"lingmess/internal/model/encoder"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 	"lingmess/internal/testutil"
 	"lingmess/internal/text"
+	"lingmess/internal/text/lexicon"
 )
 
 const testHidden, testLengths = 6, 4
@@ -30,7 +32,7 @@ type cueCase struct {
 	hidden [][]float32
 }
 
-func withCueCase(t *testing.T, similarity bool, test func(s *tensor.Scope, c cueCase)) {
+func withCueCase(t *testing.T, test func(s *tensor.Scope, c cueCase)) {
 	t.Helper()
 	random, vars := rand.New(rand.NewPCG(1, 1)), nn.NewVarStore(gotch.CPU)
 	defer vars.Destroy()
@@ -41,13 +43,13 @@ func withCueCase(t *testing.T, similarity bool, test func(s *tensor.Scope, c cue
 		return values
 	}
 	words := strings.Fields(`Ada Byrne sold the old house . " I miss the house , " she said .`)
-	c := cueCase{values: map[string][]float32{}, window: text.Window{Text: words, Facts: text.ReadFacts(nil, words, nil)}}
+	c := cueCase{values: map[string][]float32{}, window: text.Window{Lexicon: lexicon.English(), Text: words, Facts: text.ReadFacts(lexicon.English(), words, nil)}}
 	for word := range words {
 		c.window.Words, c.hidden = append(c.window.Words, word), append(c.hidden, draw(make([]float32, testHidden)))
 	}
 	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
 		s.RecordGradients(false)
-		config := Config{Encoder: encoder.Config{Hidden: testHidden}, Head: experts.Config{MaxSpanLength: testLengths}, Similarity: similarity}
+		config := Config{Encoder: encoder.Config{Hidden: testHidden}, Head: experts.Config{MaxSpanLength: testLengths}, Cues: true}
 		c.cueScorer = newCueScorer(tensor.Params{Scope: s, Path: vars.Root()}, config)
 		for _, v := range tensor.Variables(vars) {
 			c.values[v.Name] = draw(tensor.Memory[float32](v.Tensor))
@@ -61,7 +63,7 @@ func matrix(s *tensor.Scope, rows [][]float32) tensor.Tensor {
 }
 
 func TestCuesAddEachWordsShape(t *testing.T) {
-	withCueCase(t, false, func(s *tensor.Scope, c cueCase) {
+	withCueCase(t, func(s *tensor.Scope, c cueCase) {
 		for i, got := range tensor.Values[float32](s, c.addShapes(s, matrix(s, c.hidden), c.window)) {
 			word, column := i/testHidden, i%testHidden
 			assert.Equal(t, c.hidden[word][column]+c.values["shapes"][int(c.window.Facts[word].Shape)*testHidden+column], got)
@@ -70,7 +72,7 @@ func TestCuesAddEachWordsShape(t *testing.T) {
 }
 
 func TestCuesScoreASpansLengthAndInside(t *testing.T) {
-	withCueCase(t, false, func(s *tensor.Scope, c cueCase) {
+	withCueCase(t, func(s *tensor.Scope, c cueCase) {
 		plain := testutil.PlainLayers(c.values)
 		token := func(layer string, i int) []float32 { return plain.Linear(layer, plain.MLP("token", c.hidden[i])) }
 		got := tensor.Values[float32](s, c.mentions(s, matrix(s, c.hidden), tensor.Dropout{}))
@@ -88,37 +90,29 @@ func TestCuesScoreASpansLengthAndInside(t *testing.T) {
 func TestCuesScoreEachPairByItsClasses(t *testing.T) {
 	categorizer, err := categorize.New(categorize.DefaultLexicon())
 	require.NoError(t, err)
-	for _, similarity := range []bool{false, true} {
-		withCueCase(t, similarity, func(s *tensor.Scope, c cueCase) {
-			var spans []text.Span
-			var words [][]string
-			var described [][]float32
-			for _, rows := range [][]int{{0, 1, 1}, {3, 5, 5}, {8, 8, 8}, {10, 11, 11}, {14, 14, 14}} { // first, last and head
-				spans, words = append(spans, text.Span{First: rows[0], Last: rows[1]}), append(words, c.window.Text[rows[0]:rows[1]+1])
-				vector := slices.Concat(c.hidden[rows[0]], c.hidden[rows[1]])
-				if similarity {
-					vector = append(vector, c.hidden[rows[2]]...)
+	withCueCase(t, func(s *tensor.Scope, c cueCase) {
+		var spans []offsets.Span
+		var words [][]string
+		var described [][]float32
+		for _, rows := range [][]int{{0, 1, 1}, {3, 5, 5}, {8, 8, 8}, {10, 11, 11}, {14, 14, 14}} { // first, last and head
+			spans, words = append(spans, offsets.Span{First: rows[0], Last: rows[1]}), append(words, c.window.Text[rows[0]:rows[1]+1])
+			described = append(described, slices.Concat(c.hidden[rows[0]], c.hidden[rows[1]], c.hidden[rows[2]]))
+		}
+		k, types, plain := len(spans), categorizer.Pairs(words), testutil.PlainLayers(c.values)
+		pairs, places := cues.NewPairs(c.window, spans, types), make([]int32, k*k)
+		got := tensor.Values[float32](s, c.antecedents(s, matrix(s, described), tensor.Dropout{}, windowPairs{pairs, k}))
+		for q := range k {
+			for candidate := range q {
+				var want float32
+				for _, cue := range cues.Pairwise {
+					pairs.Places(cue, places)
+					judge := map[bool]int{true: candidate, false: q}[cue.OfCandidate]
+					want += plain.Linear(cue.Name, plain.MLP("span", described[judge]))[int(places[q*k+candidate])%cue.Classes]
 				}
-				described = append(described, vector)
+				product := testutil.Dot(plain.MLP("similarity", described[q]), plain.MLP("similarity", described[candidate]))
+				want += similarityScale * (product/SimilarityWidth - 1)
+				assert.InDelta(t, want, got[q*k+candidate], 1e-3, "spans %d and %d", candidate, q)
 			}
-			k, types, plain := len(spans), categorizer.Pairs(words), testutil.PlainLayers(c.values)
-			pairs, places := cues.NewPairs(c.window, spans, types), make([]int32, k*k)
-			got := tensor.Values[float32](s, c.antecedents(s, matrix(s, described), tensor.Dropout{}, windowPairs{pairs, k}))
-			for q := range k {
-				for candidate := range q {
-					var want float32
-					for _, cue := range cues.Pairwise {
-						pairs.Places(cue, places)
-						judge := map[bool]int{true: candidate, false: q}[cue.OfCandidate]
-						want += plain.Linear(cue.Name, plain.MLP("span", described[judge]))[int(places[q*k+candidate])%cue.Classes]
-					}
-					if similarity {
-						product := testutil.Dot(plain.MLP("similarity", described[q]), plain.MLP("similarity", described[candidate]))
-						want += similarityScale * (product/similarityWidth - 1)
-					}
-					assert.InDelta(t, want, got[q*k+candidate], 1e-3, "spans %d and %d", candidate, q)
-				}
-			}
-		})
-	}
+		}
+	})
 }

@@ -3,10 +3,8 @@ package model
 import (
 	"slices"
 
-	"github.com/sugarme/gotch/ts"
-
-	"lingmess/categorize"
 	"lingmess/experts"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 )
 
@@ -17,24 +15,28 @@ type jointText struct {
 	scored  []Scored // one for each window, filled in step by step
 	lengths []int    // of the windows, in subwords
 	dropout experts.Dropout
+	// whole says that the text is a GPU's whole batch. Only the pairs within its windows are then scored.
+	whole bool
 
 	hidden tensor.Tensor // [subwords, hidden]
 	band   tensor.Tensor // [subwords, max span length]
+	pairs  []pairScores  // each window's [all, all] or, if whole, one vector with them all
 }
 
-// fullText is the number of subwords and recalled mentions at which a jointText takes no further window. Its work grows
-// with the square of that, and most of it is for pairs across windows, which are thrown away.
-const fullText = 2048
+// fullText is the number of subwords and recalled mentions at which a jointText that is not whole takes no further
+// window. Its work grows with the square of that, and most of it is for pairs across windows, which are thrown away.
+// A gradient needs that work twice more, and its memory kept.
+const fullText, fullTrainingText = 2048, 384
 
-// joinWindows joins neighbouring windows. In training each stays alone, so that its dropout does not depend on its batch.
+// joinWindows joins neighbouring windows. One with dropout stays alone, so that its masks do not depend on its batch.
 func joinWindows(s *tensor.Scope, mode Mode, windows []Encoded, scored []Scored) (texts []*jointText) {
 	for len(windows) > 0 {
-		t := &jointText{dropout: windows[0].Dropout}
+		t := &jointText{dropout: windows[0].Dropout, whole: !mode.Training && tensor.LikeGPU(windows[0].Hidden.Device())}
 		var hidden []tensor.Tensor
 		size := 0
 		for _, w := range windows {
 			hidden, t.lengths = append(hidden, w.Hidden), append(t.lengths, w.Hidden.Len())
-			if size += w.Hidden.Len() + len(w.Recalled); size >= fullText || mode.Training {
+			if size += w.Hidden.Len() + len(w.Recalled); !t.whole && size >= fullText || mode.Training && size >= fullTrainingText || w.Dropout.Rate > 0 {
 				break
 			}
 		}
@@ -65,7 +67,7 @@ func (t *jointText) setBand(s *tensor.Scope, band tensor.Tensor) {
 
 // selectMentions gives each window f_m of its recalled mentions and kept spans, and returns them all.
 func (t *jointText) selectMentions(s *tensor.Scope) tensor.Tensor {
-	var spans []experts.Span
+	var spans []offsets.Span
 	recalled, counts := make([][]float32, len(t.windows)), make([]int, len(t.windows))
 	start, width := 0, t.band.Shape()[1]
 	for i, w := range t.windows {
@@ -73,17 +75,29 @@ func (t *jointText) selectMentions(s *tensor.Scope) tensor.Tensor {
 			recalled[i] = append(recalled[i], r.Score)
 		}
 		for _, span := range t.scored[i].Spans { // A forced span that is too long takes f_m from its beginning.
-			spans = append(spans, experts.Span{First: start + span.First, Last: start + min(span.Last, span.First+width-1)})
+			spans = append(spans, offsets.Span{First: start + span.First, Last: start + min(span.Last, span.First+width-1)})
 		}
 		counts[i], start = len(t.scored[i].Spans), start+t.lengths[i]
 	}
 	ofKept := s.Split(s.Adopt(experts.Select(s.Lend(t.band), spans)), 0, counts...)
-	var all []tensor.Tensor
+	var parts []tensor.Tensor
 	for i, ofRecalled := range tensor.OfEach(s, t.band.Device(), recalled...) {
-		t.scored[i].Mentions = s.Cat(0, ofRecalled, ofKept[i])
-		all = append(all, t.scored[i].Mentions)
+		parts = append(parts, ofRecalled, ofKept[i])
 	}
-	return s.Cat(0, all...)
+	all := s.Cat(0, parts...)
+	for i, mentions := range s.Split(all, 0, t.counts()...) {
+		t.scored[i].Mentions = mentions
+	}
+	return all
+}
+
+// counts has the number of each window's recalled mentions and kept spans.
+func (t *jointText) counts() []int {
+	counts := make([]int, len(t.scored))
+	for i, w := range t.scored {
+		counts[i] = len(w.Words)
+	}
+	return counts
 }
 
 // describeSpans returns the vectors of the recalled mentions and then of the subwords, [rows, hidden], and for each
@@ -117,36 +131,4 @@ func (t *jointText) describeSpans(s *tensor.Scope) (hidden tensor.Tensor, descri
 		return t.hidden, described
 	}
 	return s.Cat(0, tensor.Of(s, t.hidden.Device(), vectors, len(vectors)/width, width), t.hidden), described
-}
-
-// diagonalTypes lays the windows' types along the diagonal of [spans × spans], with None elsewhere.
-func (t *jointText) diagonalTypes(spans int) []categorize.Type {
-	if len(t.scored) == 1 {
-		return t.scored[0].Types
-	}
-	types, start := slices.Repeat([]categorize.Type{categorize.None}, spans*spans), 0
-	for _, w := range t.scored {
-		k := len(w.Words)
-		for q := range k {
-			copy(types[(start+q)*spans+start:], w.Types[q*k:(q+1)*k])
-		}
-		start += k
-	}
-	return types
-}
-
-// setPairs gives each window its square on the diagonal of the whole text's scores.
-func (t *jointText) setPairs(s *tensor.Scope, pairs *experts.Scores) {
-	start := 0
-	for i := range t.scored {
-		out, k := &t.scored[i], len(t.scored[i].Words)
-		square := func(scores *ts.Tensor) tensor.Tensor {
-			return s.Narrow(s.Narrow(s.Borrow(scores, "pair scores"), 0, start, k), 1, start, k)
-		}
-		out.Shared, out.Total = square(pairs.Shared), square(pairs.Total)
-		if pairs.Expert != nil {
-			out.Expert = square(pairs.Expert)
-		}
-		start += k
-	}
 }

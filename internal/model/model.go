@@ -5,6 +5,7 @@ package model
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/sugarme/gotch/nn"
 
@@ -21,60 +22,80 @@ type Model struct {
 	config  Config
 	encoder *encoder.Encoder
 	scorer  *experts.Scorer
-	cues    *cueScorer // or nil
+	cues    *cueScorer      // or nil
+	types   *typeClassifier // or nil
 
-	frozenEncoder, frozenCues tensor.Frozen // own the parameters, in a model for inference
+	frozenEncoder, frozenHead tensor.Frozen // own the parameters that do not learn
 }
 
-// Weights are the saved parameters that a model starts from.
-type Weights struct {
-	Encoder tensor.Weights
-	Head    tensor.Weights // nil for a bare encoder
+// A Source is a saved model: all that a network is built from.
+type Source struct {
+	Name     string // for errors
+	Config   Config
+	Encoder  tensor.Weights // with any adapters merged in
+	Head     tensor.Weights // nil for a bare encoder
+	Adapters *Adapters      // if set, they learn in place of the encoder
 }
 
-// ForTraining builds a model whose parameters belong to vars. A bare encoder gets a head that is drawn from seed.
-func ForTraining(c Config, weights Weights, vars *nn.VarStore, seed uint64) (_ *Model, err error) {
-	m, root := &Model{config: c}, vars.Root()
-	err = m.build(tensor.Params{Path: root, Weights: weights.Encoder}, tensor.Params{Path: root, Weights: weights.Head, Seed: seed})
-	if err != nil {
-		return nil, err
+// ForTraining builds a model whose parameters belong to vars. Those that the source lacks are drawn from seed: the head of
+// a bare encoder, and any new adapters and entity types. With adapters, the encoder's own parameters stay out of vars, and
+// Close frees them.
+func ForTraining(source Source, vars *nn.VarStore, seed uint64) (_ *Model, err error) {
+	c, root := source.Config, vars.Root()
+	m := &Model{config: c, frozenEncoder: tensor.Frozen{Device: tensor.DeviceOf(vars.Device()), DType: tensor.Float32}}
+	ofEncoder, ofHead := tensor.Params{Path: root, Weights: source.Encoder}, tensor.Params{Path: root, Weights: source.Head, Seed: seed}
+	if a := source.Adapters; a != nil {
+		ofEncoder = tensor.Params{Frozen: &m.frozenEncoder, Weights: a.Base, Adapters: &tensor.Adapters{
+			Params: tensor.Params{Path: root, Weights: a.Saved, Grow: true, Seed: seed},
+			Rank:   a.Rank, Scale: a.Scale,
+			Covers: func(layer string) bool { return !c.Below(a.FirstLayer, layer) },
+		}}
 	}
-	if weights.Head == nil {
+	if err = m.build(ofEncoder, ofHead); err == nil && source.Head == nil {
 		m.scorer, err = experts.New(root, c.Head, seed)
-	} else {
-		m.scorer, err = experts.Load(root, c.Head, weights.Head)
-	}
-	return m, err
-}
-
-// ForInference builds a model that only predicts, with its encoder's products in dtype, and in int8 the scorers' dense
-// layers too. Close frees it.
-func ForInference(c Config, weights Weights, device tensor.Device, dtype tensor.DType) (_ *Model, err error) {
-	m := &Model{
-		config:        c,
-		frozenEncoder: tensor.Frozen{Device: device, DType: dtype},
-		frozenCues:    tensor.Frozen{Device: device, DType: tensor.Float32},
-	}
-	err = m.build(tensor.Params{Frozen: &m.frozenEncoder, Weights: weights.Encoder}, tensor.Params{Frozen: &m.frozenCues, Weights: weights.Head})
-	if err == nil && dtype == tensor.Int8 {
-		m.scorer, err = experts.LoadInInt8(c.Head, weights.Head)
 	} else if err == nil {
-		m.scorer, err = experts.LoadForInference(device.Gotch(), c.Head, weights.Head)
+		m.scorer, err = experts.Load(root, c.Head, source.Head)
 	}
 	if err != nil {
 		m.Close()
-		return nil, err
+		return nil, fmt.Errorf("model %s: %w", source.Name, err)
 	}
 	return m, nil
 }
 
-// build makes the encoder and the cue scorer.
-func (m *Model) build(ofEncoder, ofCues tensor.Params) error {
+// ForInference builds a model that only predicts, with its encoder's products in dtype, and in int8 the scorers' dense
+// layers too. Close frees it.
+func ForInference(source Source, device tensor.Device, dtype tensor.DType) (_ *Model, err error) {
+	c := source.Config
+	m := &Model{
+		config:        c,
+		frozenEncoder: tensor.Frozen{Device: device, DType: dtype},
+		frozenHead:    tensor.Frozen{Device: device, DType: tensor.Float32},
+	}
+	err = m.build(tensor.Params{Frozen: &m.frozenEncoder, Weights: source.Encoder}, tensor.Params{Frozen: &m.frozenHead, Weights: source.Head})
+	if err == nil && dtype == tensor.Int8 {
+		m.scorer, err = experts.LoadInInt8(c.Head, source.Head)
+	} else if err == nil {
+		m.scorer, err = experts.LoadForInference(device.Gotch(), c.Head, source.Head)
+	}
+	if err != nil {
+		m.Close()
+		return nil, fmt.Errorf("model %s: %w", source.Name, err)
+	}
+	return m, nil
+}
+
+// build makes the encoder, and the parts of the head that the paper lacks.
+func (m *Model) build(ofEncoder, ofHead tensor.Params) error {
 	return tensor.Run(func(s *tensor.Scope) {
-		ofEncoder.Scope, ofCues.Scope = s, s
+		ofEncoder.Scope, ofHead.Scope = s, s
 		m.encoder = encoder.New(ofEncoder.Sub(m.config.Encoder.Prefix), m.config.Encoder)
 		if m.config.Cues {
-			m.cues = newCueScorer(ofCues.Sub("cues"), m.config)
+			m.cues = newCueScorer(ofHead.Sub("cues"), m.config)
+		}
+		if m.config.EntityTypes != nil {
+			ofHead.Grow = ofHead.Frozen == nil // A corpus may bring new types.
+			m.types = newTypeClassifier(ofHead, m.config)
 		}
 	})
 }
@@ -90,7 +111,7 @@ func (m *Model) Tune(linkBias, temperature float64) {
 // Close frees what the model owns: for inference, all of it.
 func (m *Model) Close() {
 	m.frozenEncoder.Close()
-	m.frozenCues.Close()
+	m.frozenHead.Close()
 	if m.scorer != nil {
 		m.scorer.Close()
 	}

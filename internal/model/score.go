@@ -10,7 +10,8 @@ import (
 	"lingmess/categorize"
 	"lingmess/experts"
 	"lingmess/internal/model/cues"
-	"lingmess/internal/pairscore"
+	"lingmess/internal/model/scoring"
+	"lingmess/internal/offsets"
 	"lingmess/internal/tensor"
 	"lingmess/internal/text"
 )
@@ -18,19 +19,11 @@ import (
 // Encoded is a window that is ready to be scored.
 type Encoded struct {
 	Window     text.Window
-	Hidden     tensor.Tensor   // [subwords, hidden]
-	Recalled   []Recalled      // candidates for every span
-	Forced     []experts.Span  // kept whatever they score, and however long they are
-	OnlyForced bool            // keep no other span
-	Dropout    experts.Dropout // in training
-}
-
-// Recalled is a mention from an earlier window, with all that is needed to score it as an antecedent.
-type Recalled struct {
-	Hidden []float32 // the encoder's output at each of [Scored.RowsOf]
-	Score  float32   // f_m
-	Words  []string
-	Place  text.Span
+	Hidden     tensor.Tensor      // [subwords, hidden]
+	Recalled   []scoring.Recalled // candidates for every span
+	Forced     []offsets.Span     // kept whatever they score, and however long they are
+	OnlyForced bool               // keep no other span
+	Dropout    experts.Dropout    // in training
 }
 
 // Mode says how to score. The zero value predicts.
@@ -41,25 +34,36 @@ type Mode struct {
 // Scored holds one window's scores. The axes named "all" run over the recalled mentions, then the kept spans.
 type Scored struct {
 	Band  tensor.Tensor     // f_m of every span: [subwords, max span length]
-	Spans []experts.Span    // the kept spans, in order
+	Spans []offsets.Span    // the kept spans, in order
 	Words [][]string        // [all]
 	Types []categorize.Type // [all × all]
 
-	pairscore.Scores           // over all
-	MentionValues    []float32 // Mentions, on the host
-	Temperature      float64   // softmax(F / Temperature) gives probabilities that can be believed
-	EntityLinking    bool      // the model asks for links to whole entities
+	Mentions tensor.Tensor // f_m: [all]
+	Shared   tensor.Tensor // f_a: [all, all], with [q, c] for c as the antecedent of q
+	Expert   tensor.Tensor // f_a^T; no tensor for a model without experts
+	Total    tensor.Tensor // F
 
-	heads []int // of the kept spans, for a model with similarity
+	MentionValues []float32 // Mentions, on the host
+	Temperature   float64   // softmax(F / Temperature) gives probabilities that can be believed
+	EntityLinking bool      // the model asks for links to whole entities
+
+	EntityTypes tensor.Tensor // logits: [all, types]; no tensor for a model without them
+
+	heads []int // of the kept spans, for a model with cues
 }
 
-// RowsOf lists the subwords whose vectors describe a kept span: its first, its last and, for similarity, its head's.
-func (s Scored) RowsOf(span int) []int {
-	rows := []int{s.Spans[span].First, s.Spans[span].Last}
-	if s.heads != nil {
-		rows = append(rows, s.heads[span])
+// RowsOf lists the subwords whose vectors describe a kept span: its first, its last and, for cues, its head's.
+func (w Scored) RowsOf(span int) []int {
+	rows := []int{w.Spans[span].First, w.Spans[span].Last}
+	if w.heads != nil {
+		rows = append(rows, w.heads[span])
 	}
 	return rows
+}
+
+// Sum computes Total again from its parts, for all pairs.
+func (w *Scored) Sum(s *tensor.Scope) {
+	w.Total = s.Adopt(experts.Sum(s.Lend(w.Mentions), s.Lend(w.Shared), s.Lend(w.Expert)))
 }
 
 // Score keeps the best spans of each window, and scores each span against those before it.
@@ -73,13 +77,15 @@ func (m *Model) Score(s *tensor.Scope, mode Mode, windows ...Encoded) []Scored {
 	for i, best := range m.prune(s, mode, texts) {
 		m.keep(&all[i], windows[i], best)
 	}
+	bias := m.config.LinkBias
+	if mode.Training {
+		bias = 0
+	}
 	for _, t := range texts {
 		m.scorePairs(s, t)
+		t.handOutPairs(s, bias)
 	}
 	for i := range all {
-		if bias := m.config.LinkBias; bias != 0 && !mode.Training {
-			all[i].AddToShared(s, s.Full(all[i].Shared.Device(), tensor.Float32, bias))
-		}
 		all[i].Temperature, all[i].EntityLinking = cmp.Or(m.config.Temperature, 1), m.config.EntityLinking
 	}
 	readMentions(s, mode, all)
@@ -97,7 +103,7 @@ func (m *Model) scoreMentions(s *tensor.Scope, t *jointText) {
 
 // prune returns each window's best top_lambda × n spans, and any extra ones. The product is taken in float32, as the
 // reference does.
-func (m *Model) prune(s *tensor.Scope, mode Mode, texts []*jointText) [][]experts.Span {
+func (m *Model) prune(s *tensor.Scope, mode Mode, texts []*jointText) [][]offsets.Span {
 	var bands []*ts.Tensor
 	var keeps []int
 	onlyTidy := m.config.Cues || m.config.TidySpans && !mode.Training
@@ -134,14 +140,14 @@ func only(s *tensor.Scope, allowed []bool, band tensor.Tensor) tensor.Tensor {
 }
 
 // keep fills in the kept spans, and what the host knows of them.
-func (m *Model) keep(out *Scored, w Encoded, best []experts.Span) {
-	out.Spans = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(best, w.Forced)), ByPlace))
+func (m *Model) keep(out *Scored, w Encoded, best []offsets.Span) {
+	out.Spans = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(best, w.Forced)), offsets.ByPlace))
 	for _, r := range w.Recalled {
 		out.Words = append(out.Words, r.Words)
 	}
 	for _, span := range out.Spans {
 		out.Words = append(out.Words, w.Window.WordsOf(span.First, span.Last))
-		if m.config.Similarity {
+		if m.config.Cues {
 			out.heads = append(out.heads, headOf(w.Window, span))
 		}
 	}
@@ -151,46 +157,45 @@ func (m *Model) keep(out *Scored, w Encoded, best []experts.Span) {
 	}
 }
 
-// ByPlace orders spans by their first subword, then their last.
-func ByPlace(a, b experts.Span) int { return cmp.Or(a.First-b.First, a.Last-b.Last) }
-
 // scorePairs fills in f_m of the kept spans, and the scores of their pairs.
 func (m *Model) scorePairs(s *tensor.Scope, t *jointText) {
 	hidden, described := t.describeSpans(s)
-	candidates := experts.Candidates{Mentions: s.Lend(t.selectMentions(s)), Types: t.diagonalTypes(len(described))}
+	candidates := experts.Candidates{Mentions: s.Lend(t.selectMentions(s))}
 	for _, rows := range described {
-		candidates.Spans = append(candidates.Spans, experts.Span{First: rows[0], Last: rows[1]})
+		candidates.Spans = append(candidates.Spans, offsets.Span{First: rows[0], Last: rows[1]})
 	}
-	pairs, err := m.scorer.Pairs(s.Lend(hidden), candidates, t.dropout)
-	tensor.Check(err)
-	defer pairs.Drop()
-	t.setPairs(s, pairs)
-	if m.cues != nil && len(described) > 0 {
-		m.addCues(s, t, s.Reshape(s.Rows(hidden, slices.Concat(described...)), len(described), -1))
+	t.scorePairs(s, m.scorer, hidden, candidates)
+	if len(described) == 0 || m.cues == nil && m.types == nil {
+		return
+	}
+	vectors := s.Reshape(s.Rows(hidden, slices.Concat(described...)), len(described), -1) // [all, span width]
+	if m.cues != nil {
+		m.addCues(s, t, vectors)
+	}
+	if m.types != nil {
+		logits, start := m.types.classify(s, vectors, tensor.Dropout(t.dropout).At(-3)), 0
+		for i := range t.scored {
+			t.scored[i].EntityTypes = s.Narrow(logits, 0, start, len(t.scored[i].Words))
+			start += len(t.scored[i].Words)
+		}
 	}
 }
 
 // addCues gives the cues' term to the shared scorer and to the experts, since each is also trained to decide alone.
 // described holds the vectors of each span, recalled or kept.
 func (m *Model) addCues(s *tensor.Scope, t *jointText, described tensor.Tensor) {
-	pairs, sizes := make([]windowPairs, len(t.windows)), make([]int, len(t.windows))
+	pairs := make([]windowPairs, len(t.windows))
 	for i, w := range t.windows {
-		var places []text.Span
+		var places []offsets.Span
 		for _, r := range w.Recalled {
 			places = append(places, r.Place)
 		}
 		for _, span := range t.scored[i].Spans {
-			places = append(places, text.Span{First: w.Window.Words[span.First], Last: w.Window.Words[span.Last]})
+			places = append(places, offsets.Span{First: w.Window.Words[span.First], Last: w.Window.Words[span.Last]})
 		}
-		k := len(places)
-		pairs[i], sizes[i] = windowPairs{cues.NewPairs(w.Window, places, t.scored[i].Types), k}, k*k
+		pairs[i] = windowPairs{cues.NewPairs(w.Window, places, t.scored[i].Types), len(places)}
 	}
-	terms := m.cues.antecedents(s, described, tensor.Dropout(t.dropout).At(-2), pairs...)
-	for i, term := range s.Split(terms, 0, sizes...) {
-		term = s.Reshape(term, pairs[i].spans, pairs[i].spans)
-		t.scored[i].AddToShared(s, term)
-		t.scored[i].AddToExpert(s, term)
-	}
+	t.addToBoth(s, m.cues.antecedents(s, described, tensor.Dropout(t.dropout).At(-2), pairs...))
 }
 
 // readMentions fills in MentionValues.

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lingmess/experts"
 	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
+	"lingmess/internal/offsets"
 	"lingmess/internal/store"
 	"lingmess/internal/tensor"
 	"lingmess/internal/testutil"
@@ -19,7 +19,7 @@ import (
 // openGolden opens the golden model, with the given section "lingmess".
 func openGolden(t *testing.T, extensions store.Extensions) *store.Folder {
 	t.Helper()
-	folder, err := store.Open(t.Context(), testutil.EditedGolden(t, func(config map[string]any) { config["lingmess"] = extensions }), nil)
+	folder, err := store.Open(t.Context(), testutil.EditedGolden(t, func(config map[string]any) { config["lingmess"] = extensions }), store.Watcher{})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, folder.Close()) })
 	return folder
@@ -27,14 +27,14 @@ func openGolden(t *testing.T, extensions store.Extensions) *store.Folder {
 
 func TestOnlyForcedSpansAreKeptHoweverFewOrLong(t *testing.T) {
 	folder := openGolden(t, store.Extensions{})
-	m, err := folder.BuildForInference(tensor.CPU, tensor.Float32)
+	m, err := model.ForInference(folder.Source(), tensor.CPU, tensor.Float32)
 	require.NoError(t, err)
 	defer m.Close()
-	windows, err := folder.Windows(t.Context(), strings.Fields(strings.Repeat("She kept the bees . ", 12)), nil, 512)
+	windows, err := folder.Windower().Windows(t.Context(), strings.Fields(strings.Repeat("She kept the bees . ", 12)), nil, 512)
 	require.NoError(t, err)
 
 	longest := folder.Config.Head.MaxSpanLength
-	for _, forced := range [][]experts.Span{nil, {{First: 1, Last: longest}, {First: 1, Last: longest + 5}}} {
+	for _, forced := range [][]offsets.Span{nil, {{First: 1, Last: longest}, {First: 1, Last: longest + 5}}} {
 		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
 			s.RecordGradients(false)
 			hidden := m.Encode(t.Context(), s, windows, encoder.Pass{})[0]
@@ -49,14 +49,14 @@ func TestOnlyForcedSpansAreKeptHoweverFewOrLong(t *testing.T) {
 }
 
 func TestAWindowScoresTheSameAloneAndAmongOthers(t *testing.T) {
-	folder, err := store.Open(t.Context(), store.Builtin, nil)
+	folder, err := store.Open(t.Context(), store.Builtin, store.Watcher{})
 	require.NoError(t, err)
-	m, err := folder.BuildForInference(tensor.CPU, tensor.Float32)
+	m, err := model.ForInference(folder.Source(), tensor.CPU, tensor.Float32)
 	require.NoError(t, err)
 	defer m.Close()
 	var windows []text.Window
 	for _, sentence := range []string{"Ada kept bees , and she sold their honey .", "No", "The goats ate his hat , so Tom fenced them in"} {
-		one, err := folder.Windows(t.Context(), strings.Fields(sentence), nil, 512)
+		one, err := folder.Windower().Windows(t.Context(), strings.Fields(sentence), nil, 512)
 		require.NoError(t, err)
 		windows = append(windows, one...)
 	}

@@ -17,7 +17,8 @@ import (
 )
 
 // FormatVersion is written into each model folder. A folder without one is fastcoref's, or an encoder's.
-const FormatVersion = 1
+// Version 2 added adapters and entity types.
+const FormatVersion = 2
 
 // DefaultWindow is the most subwords that are read at once, unless the encoder allows fewer.
 const DefaultWindow = 4096
@@ -67,12 +68,18 @@ type Extensions struct {
 	Singletons bool `json:"singletons,omitempty"`
 	// Cues adds the cue scorer to the head. Such a model keeps only tidy spans, in training too.
 	Cues bool `json:"cues,omitempty"`
-	// Similarity, with Cues, also reads each span's head word, and adds to f_a how alike two spans are.
+	// Similarity says that the cue scorer's weights read head words and compare spans. Opening converts those that do not.
 	Similarity bool `json:"similarity,omitempty"`
 	// SegmentOverlap, if positive, makes segments end with sentences, and read this many subwords of the one before.
 	SegmentOverlap int `json:"segment_overlap,omitempty"`
 	// EntityLinking links each span to an entity, judged as a whole, and not to one antecedent.
 	EntityLinking bool `json:"entity_linking,omitempty"`
+	// EntityTypes are those that the model tells apart, in the order of its classifier's rows.
+	EntityTypes []string `json:"entity_types,omitempty"`
+	// MinConfidence is how sure a name must be to replace a pronoun, unless the caller says. 0 leaves it to the library.
+	MinConfidence float64 `json:"min_confidence,omitempty"`
+	// BaseSHA256, if set, says that the folder holds adapters in place of an encoder, and to which weights they apply.
+	BaseSHA256 string `json:"base_sha256,omitempty"`
 	// TokenizerSize is the number of subwords in the model's own tokenizer, or 0 if that is not known.
 	TokenizerSize int `json:"tokenizer_size,omitempty"`
 	// Loss is the one that the model was last trained with, or nil if that is not known.
@@ -142,6 +149,12 @@ func parseConfig(raw []byte) (c Config, err error) {
 	}
 	if extra := c.Extensions.ExtraSpans; extra < 0 || extra > DefaultWindow {
 		return c, fmt.Errorf("extra_spans is %d; it can be from 0 to %d", extra, DefaultWindow)
+	}
+	if sure := c.Extensions.MinConfidence; sure < 0 || sure > 1 {
+		return c, fmt.Errorf("min_confidence is %v; it can be from 0 to 1", sure)
+	}
+	if len(c.Extensions.EntityTypes) == 0 {
+		c.Extensions.EntityTypes = nil
 	}
 	if c.HasHead {
 		err = errors.Join(c.Head.check(), c.Extensions.Check())

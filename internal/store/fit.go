@@ -3,6 +3,9 @@ package store
 import (
 	"fmt"
 	"strings"
+
+	"lingmess/internal/model"
+	"lingmess/internal/store/weights"
 )
 
 // A folder's files can each be valid and still come from different models. Such a model runs, and is silently wrong.
@@ -29,10 +32,13 @@ func (c Config) checkTokenizer(size int) error {
 	return nil
 }
 
-// checkUses fails if the weights, given by name, hold a part of the network that the configuration leaves out.
-func (c Config) checkUses(names []string) error {
+// checkUses fails if the weights hold a part of the network that the configuration leaves out, or other entity types.
+func (c Config) checkUses(set *weights.Set) error {
+	if shape, _ := set.Shape(model.TypeClasses + "weight"); c.HasHead && append(shape, 0)[0] != int64(len(c.Extensions.EntityTypes)) {
+		return fmt.Errorf("the weights hold %d entity types, but %s names %d", append(shape, 0)[0], configFile, len(c.Extensions.EntityTypes))
+	}
 	layers := 0
-	for _, name := range names {
+	for _, name := range set.Names() {
 		layers = max(layers, 1+c.Encoder.LayerOf(strings.TrimPrefix(name, c.Encoder.Prefix+".")))
 		if c.HasHead && !c.Extensions.Cues && strings.HasPrefix(name, "cues.") {
 			return fmt.Errorf("the weights hold %s, but %s does not set lingmess.cues", name, configFile)

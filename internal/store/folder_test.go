@@ -20,8 +20,9 @@ import (
 	"github.com/sugarme/gotch/nn"
 
 	"lingmess/categorize"
+	"lingmess/internal/model"
 	"lingmess/internal/model/encoder"
-	"lingmess/internal/store/weights"
+	"lingmess/internal/model/scoring"
 	"lingmess/internal/tensor"
 	"lingmess/internal/testutil"
 	"lingmess/internal/text"
@@ -30,15 +31,26 @@ import (
 
 func open(t *testing.T, dir string) *Folder {
 	t.Helper()
-	folder, err := Open(t.Context(), dir, nil)
+	folder, err := Open(t.Context(), dir, Watcher{})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, folder.Close()) })
 	return folder
 }
 
+// save builds a folder's model for training, and saves it in dir.
+func save(t *testing.T, f *Folder, dir string) {
+	t.Helper()
+	vars := nn.NewVarStore(gotch.CPU)
+	defer vars.Destroy()
+	m, err := model.ForTraining(f.Source(), vars, 0)
+	require.NoError(t, err)
+	defer m.Close()
+	require.NoError(t, f.Save(dir, Contents{Variables: tensor.Variables(vars)}))
+}
+
 func windows(t *testing.T, f *Folder, words, speakers []string, limit int) []text.Window {
 	t.Helper()
-	windows, err := f.Windows(t.Context(), words, speakers, limit)
+	windows, err := f.Windower().Windows(t.Context(), words, speakers, limit)
 	require.NoError(t, err)
 	return windows
 }
@@ -49,7 +61,7 @@ func TestExportKeepsWeightsAndSettings(t *testing.T) {
 		config["lingmess"] = Extensions{Lexicon: &lexicon, Singletons: true}
 	}))
 	dir := t.TempDir()
-	require.NoError(t, source.Export(dir, weights.Float32))
+	save(t, source, dir)
 	saved := open(t, dir)
 	assert.Equal(t, Extensions{FormatVersion: FormatVersion, Lexicon: &lexicon, Singletons: true, TokenizerSize: 520}, saved.Config.Extensions)
 	assert.Equal(t, source.Config.Encoder, saved.Config.Encoder)
@@ -65,7 +77,7 @@ func TestExportKeepsWeightsAndSettings(t *testing.T) {
 
 func TestBadFoldersAreNamed(t *testing.T) {
 	for want, edit := range map[string]map[string]any{
-		"format version 2 is newer":                           {"lingmess": object{"format_version": 2, "lexicon": "changed"}},
+		"format version 3 is newer":                           {"lingmess": object{"format_version": 3, "lexicon": "changed"}},
 		"vocab_size is 10":                                    {"vocab_size": 10},
 		"set lingmess.tokenizer_size to 520":                  {"vocab_size": 900},
 		"embeddings.weight has the shape [520 32]":            {"vocab_size": 900, "lingmess": object{"tokenizer_size": 520}},
@@ -77,10 +89,10 @@ func TestBadFoldersAreNamed(t *testing.T) {
 		"intermediate.dense.weight has the shape [40 32]":     {"intermediate_size": 1 << 40},
 	} {
 		dir := testutil.EditedGolden(t, func(config map[string]any) { maps.Copy(config, edit) })
-		folder, err := Open(t.Context(), dir, nil)
+		folder, err := Open(t.Context(), dir, Watcher{})
 		if err == nil {
 			vars := nn.NewVarStore(gotch.CPU)
-			_, err = folder.Build(vars, 0)
+			_, err = model.ForTraining(folder.Source(), vars, 0)
 			vars.Destroy()
 			require.NoError(t, folder.Close())
 		}
@@ -130,15 +142,38 @@ func TestPaddedEmbeddingsFitTheirTokenizer(t *testing.T) {
 	}
 }
 
-func TestCuesInTheWeightsNeedTheirSetting(t *testing.T) {
-	assert.ErrorContains(t, open(t, testutil.Golden()).Config.checkUses([]string{"cues.shapes"}), "lingmess.cues")
+func TestCuesAndTypesInTheWeightsNeedTheirSettings(t *testing.T) {
+	f := open(t, testutil.Golden())
+	f.Config.Extensions.EntityTypes = []string{"person"}
+	assert.ErrorContains(t, f.Config.checkUses(f.Weights), "hold 0 entity types, but config.json names 1")
+
+	f = open(t, filepath.Join("testdata", "format-1-cues"))
+	f.Config.Extensions.Cues = false
+	assert.ErrorContains(t, f.Config.checkUses(f.Weights), "lingmess.cues")
+}
+
+// The folder has cues as the first release saved them, with no similarity. It must never be remade.
+func TestCuesWithoutSimilarityGiveTheScoresThatTheyGave(t *testing.T) {
+	f, converted := open(t, filepath.Join("testdata", "format-1-cues")), t.TempDir()
+	save(t, f, converted)
+	for _, f := range []*Folder{f, open(t, converted)} {
+		m, err := model.ForInference(f.Source(), tensor.CPU, tensor.Float32)
+		require.NoError(t, err)
+		request := scoring.Request{Window: windows(t, f, []string{"a", "a"}, nil, 64)[0]}
+		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+			scores := m.Predict(t.Context(), s, encoder.Pass{}, request)[0]
+			require.Len(t, scores.Spans, 3)
+			assert.InDelta(t, -20.27, scores.Total.Rows(2, 1)[0], 0.005, "from the second word to the first")
+		}))
+		m.Close()
+	}
 }
 
 func TestWeightsThatAreNotFiniteAreNamed(t *testing.T) {
 	source := open(t, testutil.Golden())
 	for name, value := range map[string]float64{"longformer.embeddings.word_embeddings.weight": math.NaN(), "antecedent_e2e_all_biases": math.Inf(-1)} {
 		vars, dir := nn.NewVarStore(gotch.CPU), t.TempDir()
-		_, err := source.Build(vars, 0)
+		_, err := model.ForTraining(source.Source(), vars, 0)
 		require.NoError(t, err)
 		variables := tensor.Variables(vars)
 		damaged := variables[slices.IndexFunc(variables, func(v tensor.Variable) bool { return v.Name == name })]
@@ -146,7 +181,7 @@ func TestWeightsThatAreNotFiniteAreNamed(t *testing.T) {
 		require.NoError(t, source.Save(dir, Contents{Variables: variables}))
 		vars.Destroy()
 
-		_, err = open(t, dir).BuildForInference(tensor.CPU, tensor.Float32)
+		_, err = model.ForInference(open(t, dir).Source(), tensor.CPU, tensor.Float32)
 		assert.ErrorContains(t, err, name+" holds NaN or infinity")
 	}
 }
@@ -163,7 +198,7 @@ func TestTokenizerConfigOverridesAndIsSaved(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, tokenizerConfigFile), []byte(settings), 0o600))
 	assert.False(t, foldsCase(dir))
 
-	require.NoError(t, open(t, dir).Export(saved, weights.Float32))
+	save(t, open(t, dir), saved)
 	assert.Equal(t, subwords.Settings{Lowercase: new(false), SpaceChinese: new(false)}, open(t, saved).tokenizerFiles.settings)
 	require.NoError(t, os.Remove(filepath.Join(saved, tokenizerConfigFile)))
 	assert.False(t, foldsCase(saved), "tokenizer.json has the settings too")
@@ -182,6 +217,6 @@ func TestAnUnsupportedModelIsRefusedBeforeItsWeightsAreFetched(t *testing.T) {
 	for name, value := range map[string]string{"HF_ENDPOINT": server.URL, "HF_HOME": t.TempDir(), "HF_HUB_CACHE": t.TempDir(), "HF_HUB_OFFLINE": "0", "HF_TOKEN": ""} {
 		t.Setenv(name, value)
 	}
-	_, err := Open(t.Context(), "owner/name", nil)
+	_, err := Open(t.Context(), "owner/name", Watcher{})
 	assert.ErrorContains(t, err, `model_type "gpt2" is not supported`)
 }

@@ -16,7 +16,7 @@ import (
 func TestAFailedSaveKeepsTheOldModel(t *testing.T) {
 	dir := t.TempDir()
 	old := open(t, testutil.Golden())
-	require.NoError(t, old.Export(dir, weights.Float32))
+	save(t, old, dir)
 
 	other := open(t, filepath.Join(testutil.Golden(), "..", "fcoref-distilbert"))
 	require.NoError(t, tensor.Run(func(s *tensor.Scope) {
@@ -25,7 +25,7 @@ func TestAFailedSaveKeepsTheOldModel(t *testing.T) {
 	}))
 	kept := open(t, dir)
 	assert.Equal(t, old.Config.Encoder, kept.Config.Encoder)
-	assert.NoError(t, kept.Export(t.TempDir(), weights.Float32))
+	save(t, kept, t.TempDir())
 
 	require.NoError(t, RemoveWeights(dir))
 	assert.False(t, HasWeights(dir))
@@ -40,6 +40,6 @@ func TestAFolderHasOneWriter(t *testing.T) {
 	unlock()
 	assert.NoDirExists(t, dir, "nothing was written")
 
-	require.NoError(t, model.Export(dir, weights.Float32))
+	save(t, model, dir)
 	assert.NoFileExists(t, filepath.Join(dir, lockFile))
 }

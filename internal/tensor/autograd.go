@@ -68,7 +68,9 @@ func (s *Scope) Backward(loss Tensor) {
 	for _, c := range slices.Backward(s.tape) {
 		s.Do(func(s *Scope) {
 			if gradient := s.Grad(c.output); gradient.Defined() {
-				checkTorch(shim.Backward(c.step(s, c.input).handle(), gradient.handle()))
+				if output := c.step(s, c.input); output.RequiresGrad() { // Embeddings under adapters do not.
+					checkTorch(shim.Backward(output.handle(), gradient.handle()))
+				}
 				s.SetGrad(c.output, Tensor{})
 			}
 		})

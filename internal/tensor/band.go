@@ -29,15 +29,14 @@ func (b Band) keys(s *Scope, x Tensor) Tensor {
 	return s.Unfold(s.PadRows(x, b.margin, b.margin+b.spare()), 0, b.block+2*b.margin, b.block)
 }
 
-// Band lets a token attend to those of its own segment that are at most radius away, or to all of them if radius is 0.
+// Band lets a token attend to those of its own segment that are at most radius away. The mask grows with the radius, so
+// for full attention see [Groups].
 func (s *Scope) Band(device Device, segments []int, radius int) Band {
 	var numbers []int32 // of each token's segment. Padding gets 0: it attends to padding, so no row of the softmax is empty.
 	for i, length := range segments {
 		numbers = append(numbers, slices.Repeat([]int32{int32(i + 1)}, length)...)
 	}
-	if furthest := slices.Max(segments) - 1; radius == 0 || radius > furthest {
-		radius = furthest
-	}
+	radius = min(radius, slices.Max(segments)-1)
 	// The margin is rounded up, or libtorch would copy the mask to align its rows for a GPU.
 	b := Band{tokens: len(numbers), block: queryBlock, margin: (radius + 7) / 8 * 8}
 	if b.tokens <= b.block+2*b.margin { // One block of all tokens is no more work.

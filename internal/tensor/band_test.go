@@ -10,7 +10,7 @@ func TestAttendBandAgreesWithAMaskOverAllPairs(t *testing.T) {
 		segments []int
 		radius   int
 	}{
-		{[]int{1}, 0}, {[]int{1, 1, 1}, 4}, {[]int{47, 48, 49, 1, 7}, 0}, {[]int{200}, 0}, {[]int{130, 3}, 1},
+		{[]int{1}, 1}, {[]int{1, 1, 1}, 4}, {[]int{47, 48, 49, 1, 7}, 48}, {[]int{200}, 199}, {[]int{130, 3}, 1},
 		{[]int{128, 128}, 16}, {[]int{5, 400, 90}, 30}, {[]int{60}, 1000},
 	} {
 		run(t, func(s *Scope) {

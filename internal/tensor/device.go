@@ -2,6 +2,7 @@ package tensor
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/sugarme/gotch"
 	"github.com/sugarme/gotch/libtch"
@@ -60,12 +61,19 @@ func TrimDevice(device Device) {
 // It makes a new plan for each shape, and here hardly two batches have the same one.
 func DisableCuDNNAttention() { shim.DisableCuDNNAttention() }
 
+// rehearsing makes the CPU take the code paths of a GPU. The variable also switches the kernels off.
+var rehearsing = os.Getenv("ATEN_CPU_CAPABILITY") == "default"
+
+// LikeGPU reports whether work on a device takes the paths of a GPU, which spend arithmetic and memory to save
+// operations. A CPU does so only to test them.
+func LikeGPU(device Device) bool { return device != CPU || rehearsing }
+
 // WithoutKernels makes the CPU take the code paths of a GPU until restore is called. It is for tests, and nothing else
 // may be running.
 func WithoutKernels() (restore func()) {
-	was := instructions
-	instructions = shim.None
-	return func() { instructions = was }
+	was, wasRehearsing := instructions, rehearsing
+	instructions, rehearsing = shim.None, true
+	return func() { instructions, rehearsing = was, wasRehearsing }
 }
 
 // Version names libtorch.

@@ -12,7 +12,7 @@ func (s *Scope) Fetch(into map[*Fetched]Tensor) {
 		if !matrix.Defined() {
 			continue
 		}
-		if fetched.matrix = s.Detach(matrix); !HasKernels(matrix.Device()) { // Without kernels, the CPU tests the way of a GPU.
+		if fetched.matrix = s.Detach(matrix); LikeGPU(matrix.Device()) {
 			moved = append(moved, fetched)
 		}
 	}

@@ -34,32 +34,38 @@ func (f *Frozen) freeze(s *Scope, l *Linear) {
 		case f.DType == BFloat16:
 			checkTorch(shim.SetData(l.Weight.handle(), s.Cast(s.Detach(l.Weight), BFloat16).handle()))
 		case HasKernels(l.Weight.Device()):
-			f.pack(l, f.DType == Int8)
-			checkTorch(shim.SetData(l.Weight.handle(), s.Empty(CPU, Float32, 0).handle()))
+			f.pack(s, l, f.DType == Int8)
 		}
 	})
 }
 
-// PackInt8 makes layers that training leaves alone multiply in int8, where the kernels run. They keep their weights,
-// to be saved, but take no gradient from then on.
+// PackInt8 makes layers that training leaves alone multiply in int8, where the kernels run. A layer with an adapter
+// still passes a gradient on, in int8 too; any other does not.
 func (f *Frozen) PackInt8(layers ...*Linear) {
 	for _, l := range layers {
 		if HasKernels(l.Weight.Device()) {
-			f.pack(l, true)
+			Check(Run(func(s *Scope) { f.pack(s, l, true) }))
 		}
 	}
 }
 
-func (f *Frozen) pack(l *Linear, int8s bool) {
-	var packed shim.Handle
-	Check(Run(func(s *Scope) {
-		bias := l.Bias
+// pack frees the layer's weight, unless that is a VarStore's, which must still be saved.
+func (f *Frozen) pack(s *Scope, l *Linear, int8s bool) {
+	pack := func(weight, bias Tensor) (packed shim.Handle) {
 		if !bias.Defined() {
-			bias = s.Full(CPU, Float32, 0, l.Weight.Len())
+			bias = s.Full(CPU, Float32, 0, weight.Len())
 		}
-		checkTorch(instructions.Pack(&packed, l.Weight.handle(), bias.handle(), int8s))
-	}))
-	l.packed, l.inInt8, f.packed = packed, int8s, append(f.packed, packed)
+		checkTorch(instructions.Pack(&packed, weight.handle(), bias.handle(), int8s))
+		f.packed = append(f.packed, packed)
+		return packed
+	}
+	l.packed, l.inInt8 = pack(l.Weight, l.Bias), int8s
+	if l.adapter != nil {
+		l.transposed = pack(s.Transpose(l.Weight), Tensor{})
+	}
+	if !l.Weight.RequiresGrad() {
+		checkTorch(shim.SetData(l.Weight.handle(), s.Empty(CPU, Float32, 0).handle()))
+	}
 }
 
 func (s *Scope) packedLinear(l *Linear, x Tensor, gelu bool) Tensor {

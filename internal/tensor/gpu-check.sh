@@ -20,6 +20,9 @@ else
 fi
 [[ $devices == "$first" ]] || lists+=("$devices")
 
+echo "== flash attention on $first"
+LINGMESS_TEST_DEVICES=$first tools/setup/env.sh go test -count 1 -v -run Flash ./internal/tensor
+
 for list in "${lists[@]}"; do
 	echo "== parity, replicas, cues, long texts, bfloat16 and resuming on $list"
 	LINGMESS_TEST_DEVICES=$list tools/setup/env.sh go test -count 1 ./parallel

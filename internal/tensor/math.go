@@ -102,6 +102,11 @@ func (s *Scope) TopK(x Tensor, k int) Tensor {
 	return indices
 }
 
+// Ranking returns the places of a vector's values, from the largest down. Equal values keep their order.
+func (s *Scope) Ranking(x Tensor) Tensor {
+	return s.op(func(out *libtch.Ctensor) { libtch.AtgArgsortStable(out, x.c, 1, 0, 1) })
+}
+
 // Equal compares elementwise, broadcasting.
 func (s *Scope) Equal(a, b Tensor) Tensor { return s.binary(libtch.AtgEqTensor, a, b) }
 

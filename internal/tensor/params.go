@@ -31,9 +31,12 @@ type Params struct {
 	Path    *nn.Path
 	Frozen  *Frozen
 	Weights Weights // nil: draw fresh values
-	Seed    uint64
-	Stored  *Stored // if set, collects what goes into the VarStore
-	prefix  string
+	// Grow lets Weights lack a parameter, or hold only its first rows and columns. The rest is drawn fresh.
+	Grow     bool
+	Seed     uint64
+	Stored   *Stored   // if set, collects what goes into the VarStore
+	Adapters *Adapters // if set, they learn in place of what goes into Frozen
+	prefix   string
 }
 
 // Stored are entries of a VarStore. To hold them keeps their handles valid, even once nothing refers to the store.
@@ -57,7 +60,7 @@ func (p Params) Sub(name string) Params {
 func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) {
 	name = p.prefix + name
 	parts := PartNames(name)
-	if p.Weights != nil {
+	if p.Weights != nil && !p.Grow {
 		want := slices.Clone(shape)
 		want[0] /= len(parts)
 		for _, part := range parts {
@@ -71,10 +74,17 @@ func (p Params) New(name string, fresh Normal, shape ...int) (parameter Tensor) 
 		for i, part := range parts {
 			if file := p.int8File(part); file != nil {
 				decodeInt8(s, file, part, s.Chunk(host, 0, len(parts))[i])
-			} else {
-				p.fill(part, fresh, values[i*size:(i+1)*size])
-				requireFinite(s, part, s.Narrow(s.Reshape(host, len(values)), 0, i*size, size))
+				continue
 			}
+			if own := values[i*size : (i+1)*size]; p.Weights != nil && !p.Grow {
+				Check(p.Weights.Read(part, own))
+			} else {
+				p.draw(part, fresh, own)
+			}
+			if p.Weights != nil && p.Grow {
+				p.readCorner(s, part, s.Chunk(host, 0, len(parts))[i])
+			}
+			requireFinite(s, part, s.Narrow(s.Reshape(host, len(values)), 0, i*size, size))
 		}
 		parameter = p.keep(s, name, host)
 	})
@@ -96,11 +106,21 @@ func requireFinite(s *Scope, name string, values Tensor) {
 	}
 }
 
-func (p Params) fill(name string, fresh Normal, values []float32) {
-	if p.Weights != nil {
-		Check(p.Weights.Read(name, values))
+// readCorner overwrites the first rows and columns of a parameter with the saved ones, if there are any.
+func (p Params) readCorner(s *Scope, name string, corner Tensor) {
+	shape, ok := p.Weights.Shape(name)
+	if !ok {
 		return
 	}
+	for axis, size := range shape {
+		corner = s.Narrow(corner, axis, 0, int(size))
+	}
+	saved := s.Empty(CPU, Float32, corner.Shape()...)
+	Check(p.Weights.Read(name, Memory[float32](saved)))
+	s.Copy(corner, saved)
+}
+
+func (p Params) draw(name string, fresh Normal, values []float32) {
 	if fresh.Deviation == 0 {
 		for i := range values {
 			values[i] = float32(fresh.Mean)
@@ -135,9 +155,15 @@ func (p Params) keep(s *Scope, name string, value Tensor) Tensor {
 
 // Linear makes a dense layer, whose fresh weights have the given deviation.
 func (p Params) Linear(name string, in, out int, deviation float64) *Linear {
-	p = p.Sub(name)
-	l := &Linear{Weight: p.New("weight", Normal{Deviation: deviation}, out, in), Bias: p.New("bias", Normal{}, out)}
-	if p.Frozen != nil { // At once, so that the next layer is read into the same memory.
+	own := p.Sub(name)
+	return p.finish(name, &Linear{Weight: own.New("weight", Normal{Deviation: deviation}, out, in), Bias: own.New("bias", Normal{}, out)}, in, out)
+}
+
+// finish gives a dense layer its adapter, or else the form in which it predicts fastest.
+func (p Params) finish(name string, l *Linear, in, out int) *Linear {
+	if p.Adapters != nil {
+		l.adapter = p.Adapters.newAdapter(p.Scope, p.prefix+name, in, out)
+	} else if p.Frozen != nil { // At once, so that the next layer is read into the same memory.
 		p.Frozen.freeze(p.Scope, l)
 	}
 	return l

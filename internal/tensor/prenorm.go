@@ -6,11 +6,7 @@ import "lingmess/internal/tensor/shim"
 
 // LinearWithoutBias is [Params.Linear] for a layer that has only a weight.
 func (p Params) LinearWithoutBias(name string, in, out int, deviation float64) *Linear {
-	l := &Linear{Weight: p.Sub(name).New("weight", Normal{Deviation: deviation}, out, in)}
-	if p.Frozen != nil {
-		p.Frozen.freeze(p.Scope, l)
-	}
-	return l
+	return p.finish(name, &Linear{Weight: p.Sub(name).New("weight", Normal{Deviation: deviation}, out, in)}, in, out)
 }
 
 // LayerNormWithoutBias is [Params.LayerNorm] for a layer that has only a weight.
@@ -24,7 +20,7 @@ func (p Params) LayerNormWithoutBias(name string, width int, epsilon float64) La
 
 // NormalizeCopy applies n to the rows of x and, unlike [Scope.Normalize], leaves x as it is.
 func (s *Scope) NormalizeCopy(n LayerNorm, x Tensor) Tensor {
-	if n.inKernel && KernelsTake(x) {
+	if n.inKernel && KernelsTake(x) && !x.RequiresGrad() {
 		x = s.clone(x)
 	}
 	return s.Normalize(n, x, Tensor{})

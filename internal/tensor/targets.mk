@@ -1,8 +1,8 @@
-# The checks that need a GPU. docs/parallel.md says which have been run.
+# The checks that need a GPU. docs/benchmarks.md says what has never been run.
 
 GPUS ?= $(shell bin/lingmess --version | grep -o 'cuda:[0-9]*' | paste -sd,)
 
-GPU_MODEL ?= biu-nlp/lingmess-coref
+GPU_MODEL ?= large
 GPU_DOCUMENTS ?= 2800
 
 .PHONY: gpu-check gpu-bench

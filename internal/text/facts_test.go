@@ -7,10 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"lingmess/internal/testutil"
+	"lingmess/internal/text/lexicon"
 )
 
 func TestShapesTellCaseAndNeighbours(t *testing.T) {
-	facts := ReadFacts(nil, strings.Fields(`Then Ada Byrne left NASA . " Go`), nil)
+	facts := ReadFacts(lexicon.English(), strings.Fields(`Then Ada Byrne left NASA . " Go`), nil)
 	var shapes []int
 	for _, word := range facts {
 		shapes = append(shapes, int(word.Shape))
@@ -24,7 +25,7 @@ func TestShapesTellCaseAndNeighbours(t *testing.T) {
 
 func TestAStrayQuotationMarkDoesNotFlipTheRest(t *testing.T) {
 	words := strings.Fields(`a 12 " nail fell . " ONE , " he said . " TWO . " done`)
-	facts := ReadFacts(nil, words, nil)
+	facts := ReadFacts(lexicon.English(), words, nil)
 	quotations := map[string]int32{}
 	for i, word := range words {
 		quotations[word] = facts[i].Quotation

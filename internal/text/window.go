@@ -22,7 +22,7 @@ type Window struct {
 	Text []string
 	// Facts describes each word of Text, for a model with cues.
 	Facts []WordFacts
-	// Lexicon is that of the model's language. Nil is English.
+	// Lexicon is that of the model's language.
 	Lexicon *lexicon.Lexicon
 }
 

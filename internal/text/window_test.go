@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lingmess/internal/testutil"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/subwords"
 )
 
@@ -20,7 +21,7 @@ func goldenWindower(t *testing.T) Windower {
 	require.NoError(t, err)
 	tokenizer, err := subwords.Load(file)
 	require.NoError(t, err)
-	return Windower{Tokenizer: tokenizer}
+	return Windower{Tokenizer: tokenizer, Lexicon: lexicon.English()}
 }
 
 func windows(t *testing.T, r Windower, words, speakers []string, limit int) []Window {
@@ -63,7 +64,7 @@ func TestEveryWindowNamesItsSpeaker(t *testing.T) {
 }
 
 func TestTidySpansAreWholeWordsWithinASentence(t *testing.T) {
-	w := Window{IDs: make([]int32, 9), Words: []int{NoWord, 0, 0, 1, 2, 3, 4, 5, NoWord}, Text: strings.Fields("Lindqvist . She ? asked Bo")}
+	w := Window{IDs: make([]int32, 9), Words: []int{NoWord, 0, 0, 1, 2, 3, 4, 5, NoWord}, Lexicon: lexicon.English(), Text: strings.Fields("Lindqvist . She ? asked Bo")}
 	tidy, count := w.TidySpans(3)
 	var spans [][2]int
 	for place, ok := range tidy {

@@ -1,4 +1,5 @@
-// Package webpage holds what the project's self-contained web pages share: their colours, and their security policy.
+// Package webpage holds what the project's self-contained web pages share: their colours, their words for the pair types,
+// and their security policy.
 package webpage
 
 import (
@@ -12,6 +13,11 @@ import (
 //go:embed theme.css
 var theme template.CSS
 
+// PairTypes declares pairTypes, for a script that explains them.
+//
+//go:embed pair_types.js
+var PairTypes template.JS
+
 // A Head is a page's style and script, with the Content-Security-Policy that allows those and nothing else.
 type Head struct {
 	Policy string
@@ -19,9 +25,13 @@ type Head struct {
 	JS     template.JS
 }
 
-// NewHead puts the light and the dark theme before a page's own style.
-func NewHead(css template.CSS, js template.JS) Head {
+// NewHead puts the light and the dark theme before a page's own style, and joins its scripts into one strict one.
+func NewHead(css template.CSS, scripts ...template.JS) Head {
 	css = theme + css
+	js := template.JS(`"use strict";`)
+	for _, script := range scripts {
+		js += "\n" + script
+	}
 	policy := fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'",
 		digest(string(css)), digest(string(js)))
 	return Head{policy, css, js}

@@ -1,5 +1,4 @@
-// Benchmark prints the manual's tables of scores as Markdown. targets.mk runs it, and docs/evaluation.md and
-// docs/experts.md show the tables.
+// Benchmark prints the manual's tables of scores as Markdown. targets.mk runs it.
 package main
 
 import (
@@ -13,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"lingmess/coref/evaluate"
+	_ "lingmess/coref/large" // for the model "large"
 )
 
 type commands struct {

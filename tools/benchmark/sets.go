@@ -14,7 +14,7 @@ import (
 
 type setsCommand struct {
 	Data  string `arg:"" type:"existingdir" help:"The folder of public data."`
-	Model string `arg:"" help:"The model on a base-size encoder."`
+	Model string `arg:"" help:"The model to set against the built-in one."`
 }
 
 type devSet struct {
@@ -35,17 +35,17 @@ var devSets = []devSet{
 }
 
 func (cmd setsCommand) Run(ctx context.Context, w io.Writer) (err error) {
-	var builtin, base *coref.Resolver
-	defer func() { err = errors.Join(err, builtin.Close(), base.Close()) }()
+	var builtin, other *coref.Resolver
+	defer func() { err = errors.Join(err, builtin.Close(), other.Close()) }()
 	if builtin, err = coref.Builtin(); err != nil {
 		return err
 	}
-	if base, err = coref.Load(ctx, cmd.Model); err != nil {
+	if other, err = coref.Load(ctx, cmd.Model); err != nil {
 		return err
 	}
-	rows := [][]string{{"Set", "Measure", "Built-in", "Base-size", "Difference (95% interval)"}}
+	rows := [][]string{{"Set", "Measure", "Built-in", cmd.Model, "Difference (95% interval)"}}
 	for _, set := range devSets {
-		c, err := set.compare(ctx, filepath.Join(cmd.Data, set.path), [2]*coref.Resolver{base, builtin})
+		c, err := set.compare(ctx, filepath.Join(cmd.Data, set.path), [2]*coref.Resolver{other, builtin})
 		if err != nil {
 			return fmt.Errorf("%s: %w", set.path, err)
 		}

@@ -1,4 +1,4 @@
-# Training on several machines. docs/parallel.md has the details.
+# Training on several machines. docs/training.md has the details.
 
 WITH_MPI := tools/mpisetup/openmpi.sh
 

@@ -13,6 +13,7 @@ import (
 // give names and nouns.
 type corpora struct {
 	ontogum, litbank, gap, tne []*corpus.Document
+	winogrande                 []schema
 	folder                     string
 }
 
@@ -24,6 +25,9 @@ func readCorpora(data string) (c corpora, err error) {
 			return c, err
 		}
 		*docs = slices.DeleteFunc(*docs, isNonCommercial)
+	}
+	if c.winogrande, err = readSchemas(filepath.Join(data, "winogrande", "train.jsonl.gz")); err != nil {
+		return c, err
 	}
 	gapFile := filepath.Join(data, "gap", "gap-development.tsv")
 	gap, err := evaluate.OpenProbe(gapFile)
@@ -37,13 +41,17 @@ func readCorpora(data string) (c corpora, err error) {
 		takeInPossessives(doc)
 		markPartial(doc)
 	}
-	return c, addSingletons(c.ontogum, gum)
+	return c, completeFrom(c.ontogum, gum)
 }
 
 func (c corpora) all() []*corpus.Document { return slices.Concat(c.ontogum, c.litbank, c.gap, c.tne) }
 
-// plainTexts are those for the teacher to label, in order.
-func (c corpora) plainTexts() ([]*corpus.Document, error) {
-	genres, err := readTexts(c.folder)
-	return chooseTexts(genres, learnPersonNouns(c.all())), err
+// firstWords are the first documents, of about so many words in all.
+func firstWords(docs []*corpus.Document, words int) []*corpus.Document {
+	for i, doc := range docs {
+		if words -= len(doc.Tokens); words <= 0 {
+			return docs[:i+1]
+		}
+	}
+	return docs
 }

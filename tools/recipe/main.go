@@ -1,26 +1,23 @@
-// Recipe prepares the documents from which the built-in model and its teacher learn. targets.mk runs it, and
-// docs/model.md says why they are mixed so.
+// Recipe prepares the documents from which the two shipped models learn. targets.mk runs it, and
+// docs/models.md says why they are mixed so.
 package main
 
 import (
 	"context"
-	"io"
-	"os"
-	"os/signal"
 	"path/filepath"
 
 	"github.com/alecthomas/kong"
 
 	"lingmess/coref/corpus"
-	"lingmess/internal/store/atomicfile"
+	"lingmess/internal/distill"
 )
 
 type commands struct {
 	Data    string         `required:"" type:"existingdir" help:"The folder of public data."`
-	Teacher teacherCommand `cmd:"" help:"Write the documents of each of the teacher's stages."`
-	Label   labelCommand   `cmd:"" help:"Have a teacher label plain text. An interrupt keeps what is done."`
-	Student studentCommand `cmd:"" help:"Write the documents of each of the student's stages."`
-	Average averageCommand `cmd:"" help:"Average the weights of two stages of one model."`
+	Large   largeCommand   `cmd:"" help:"Write the documents of each of the large model's stages."`
+	Label   labelCommand   `cmd:"" help:"Have a teacher label what the built-in model learns from."`
+	Builtin builtinCommand `cmd:"" help:"Write the documents of each of the built-in model's stages, from those labels."`
+	Ship    shipCommand    `cmd:"" help:"Save the mean of some stages of one model, tuned and in int8."`
 }
 
 func main() {
@@ -31,62 +28,50 @@ func main() {
 	parsed.FatalIfErrorf(parsed.Run(c))
 }
 
-type teacherCommand struct {
+type largeCommand struct {
 	Out string `arg:"" type:"existingdir"`
 }
 
-func (cmd teacherCommand) Run(c corpora) error { return writeStages(cmd.Out, teacherStages(c)) }
+func (cmd largeCommand) Run(c corpora) error { return writeStages(cmd.Out, largeStages(c)) }
 
 type labelCommand struct {
 	Teacher string `arg:""`
-	Words   int    `arg:""`
-	Labels  string `arg:"" type:"path"`
+	Words   int    `arg:"" help:"How many words of plain text to label."`
+	Out     string `arg:"" type:"existingdir"`
 }
 
 func (cmd labelCommand) Run(c corpora) error {
-	texts, err := c.plainTexts()
+	texts, err := toLabel(c, cmd.Words)
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	return atomicfile.Write(cmd.Labels, func(w io.Writer) error {
-		if err := label(ctx, texts, cmd.Teacher, cmd.Words, w); ctx.Err() == nil {
+	for name, docs := range texts {
+		if texts[name], err = label(context.Background(), docs, cmd.Teacher); err != nil {
 			return err
 		}
-		return nil
-	})
+	}
+	return writeStages(cmd.Out, texts)
 }
 
-type studentCommand struct {
-	Labels string `arg:"" type:"existingfile"`
-	Out    string `arg:"" type:"existingdir"`
+type builtinCommand struct {
+	Out string `arg:"" type:"existingdir"`
 }
 
-func (cmd studentCommand) Run(c corpora) error {
-	texts, err := c.plainTexts()
+func (cmd builtinCommand) Run(c corpora) error {
+	labelled, err := corpus.ReadAll(filepath.Join(cmd.Out, "labelled.jsonl"))
 	if err != nil {
 		return err
 	}
-	taught, err := readLabelled(cmd.Labels, texts)
+	recast, err := corpus.ReadAll(filepath.Join(cmd.Out, "recast.jsonl"))
 	if err != nil {
 		return err
 	}
-	return writeStages(cmd.Out, studentStages(c, taught))
+	return writeStages(cmd.Out, builtinStages(c, labelled, recast))
 }
 
 func writeStages(dir string, stages map[string][]*corpus.Document) error {
 	for name, docs := range stages {
-		err := atomicfile.Write(filepath.Join(dir, name+".jsonl"), func(w io.Writer) error {
-			out := corpus.NewWriter(w, corpus.JSONL)
-			for _, doc := range docs {
-				if err := out.Write(doc); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
+		if err := distill.WriteFile(filepath.Join(dir, name+".jsonl"), docs); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,20 @@ var pronounGenders = map[string]gender{
 	"he": masculine, "him": masculine, "his": masculine, "himself": masculine,
 }
 
+type pronounForms struct{ subject, object, possessive string }
+
+var pronounsOf = map[gender]pronounForms{feminine: {"she", "her", "her"}, masculine: {"he", "him", "his"}}
+
+// people are the ways to name a person that labelled documents show.
+type people struct {
+	names firstNames
+	nouns []string // of no gender, sorted
+}
+
+func learnPeople(docs []*corpus.Document) people {
+	return people{learnFirstNames(docs), slices.Sorted(maps.Keys(learnPersonNouns(docs)))}
+}
+
 // genderOf is that of an entity's pronouns, if they agree.
 func genderOf(doc *corpus.Document, entity []corpus.Span) (found gender) {
 	for _, mention := range entity {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -15,16 +16,24 @@ func isNonCommercial(doc *corpus.Document) bool {
 	return bytes.Contains(doc.Fields["license"], []byte("NC"))
 }
 
-// addSingletons gives each document, as entities of their own, the mentions that only its twin labels.
-func addSingletons(docs, twins []*corpus.Document) error {
+// completeFrom gives each document what only its twin labels: the entities' types, and the other mentions as singletons.
+func completeFrom(docs, twins []*corpus.Document) error {
 	for i, doc := range docs {
-		if i >= len(twins) || !slices.Equal(doc.Tokens, twins[i].Tokens) {
-			return fmt.Errorf("%s: GUM does not have the same document in this place", doc.Place)
+		if i >= len(twins) || !slices.Equal(doc.Tokens, twins[i].Tokens) || len(twins[i].Types) != len(twins[i].Clusters) {
+			return fmt.Errorf("%s: GUM does not have the same document, with types, in this place", doc.Place)
 		}
-		known := slices.Concat(doc.Clusters...)
-		for _, mention := range slices.Concat(twins[i].Clusters...) {
-			if !slices.Contains(known, mention) {
-				known, doc.Clusters = append(known, mention), append(doc.Clusters, []corpus.Span{mention})
+		known, types := slices.Concat(doc.Clusters...), map[corpus.Span]string{}
+		for entity, cluster := range twins[i].Clusters {
+			for _, mention := range cluster {
+				if types[mention] = twins[i].Types[entity]; !slices.Contains(known, mention) {
+					known, doc.Clusters = append(known, mention), append(doc.Clusters, []corpus.Span{mention})
+				}
+			}
+		}
+		doc.Types = make([]string, len(doc.Clusters))
+		for entity, cluster := range doc.Clusters {
+			for _, mention := range cluster {
+				doc.Types[entity] = cmp.Or(doc.Types[entity], types[mention])
 			}
 		}
 	}

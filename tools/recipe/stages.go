@@ -7,19 +7,52 @@ import (
 	"lingmess/coref/corpus"
 )
 
-func teacherStages(c corpora) map[string][]*corpus.Document {
-	swap := swapper(c.all())
-	return map[string][]*corpus.Document{"teacher-1": c.ontogum, "teacher-2": slices.Concat(swap(c.ontogum), c.gap[:400])}
+// largeStages are the documents of the large model. The first stage teaches a new head what mentions and links are. The
+// second adds the pronouns that take knowledge of the world, in partial documents that the first stage's model fills in.
+// The third adds texts that start with a name.
+func largeStages(c corpora) map[string][]*corpus.Document {
+	swap, random := swapper(c.all()), rand.New(rand.NewPCG(2, 2))
+	return map[string][]*corpus.Document{
+		"large-1": slices.Concat(c.ontogum, swap(c.ontogum)),
+		"large-2": slices.Concat(c.ontogum, swap(c.ontogum), c.gap, withPronouns(c.winogrande, learnPeople(c.all()), random),
+			askAbout(topicsOf(c.ontogum), 300, random)),
+		"large-3": slices.Concat(everyThird(swap(c.ontogum)), openings(slices.Concat(c.ontogum, swap(c.ontogum)), fullNames(c.all()), random)),
+	}
 }
 
-// studentStages have every text in both genders, and under new names each time. The second dwells on people's labels,
-// and keeps up the short passages.
-func studentStages(c corpora, plain []*corpus.Document) map[string][]*corpus.Document {
-	swap := swapper(slices.Concat(c.all(), plain))
-	passages := slices.DeleteFunc(slices.Clone(plain), func(doc *corpus.Document) bool { return len(doc.Tokens) > mostPassageWords })
+func everyThird(docs []*corpus.Document) (some []*corpus.Document) {
+	for three := range slices.Chunk(docs, 3) {
+		some = append(some, three[0])
+	}
+	return some
+}
+
+// toLabel lists what the teacher reads for the built-in model: plain text of so many words with the partial documents,
+// and recast passages. WinoGrande is not among them, since a small encoder lacks the knowledge to learn from it.
+func toLabel(c corpora, words int) (map[string][]*corpus.Document, error) {
+	genres, err := readTexts(c.folder)
+	if err != nil {
+		return nil, err
+	}
+	plain := firstWords(chooseTexts(genres, learnPersonNouns(c.all())), words)
 	return map[string][]*corpus.Document{
-		"student-1": slices.Concat(plain, swap(plain), c.ontogum, swap(c.ontogum), swap(c.gap)),
-		"student-2": slices.Concat(c.ontogum, swap(c.ontogum), c.gap[:500], swap(passages[:1200])),
+		"labelled": slices.Concat(plain, c.gap, askAbout(topicsOf(c.ontogum), 400, rand.New(rand.NewPCG(3, 3)))),
+		"recast":   recastTexts(genres, learnPeople(c.all()), words/10, rand.New(rand.NewPCG(5, 5))),
+	}, nil
+}
+
+// builtinStages have every text in both genders, and under new names each time. The second dwells on people's labels,
+// and keeps up the short texts. The third adds the recast passages.
+func builtinStages(c corpora, labelled, recast []*corpus.Document) map[string][]*corpus.Document {
+	swap := swapper(slices.Concat(c.all(), labelled))
+	short := slices.DeleteFunc(slices.Clone(labelled), func(doc *corpus.Document) bool { return len(doc.Tokens) > 3*mostPassageWords })
+	random := rand.New(rand.NewPCG(4, 4))
+	random.Shuffle(len(short), func(i, j int) { short[i], short[j] = short[j], short[i] })
+	return map[string][]*corpus.Document{
+		"builtin-1": slices.Concat(labelled, swap(labelled), c.ontogum, swap(c.ontogum)),
+		"builtin-2": slices.Concat(c.ontogum, swap(c.ontogum), swap(short[:min(len(short), 2000)]),
+			openings(c.ontogum, fullNames(c.all()), random)),
+		"builtin-3": slices.Concat(recast, swap(recast), c.ontogum, short[:min(len(short), 1000)]),
 	}
 }
 

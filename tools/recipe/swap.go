@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"lingmess/coref/corpus"
 )
@@ -87,8 +88,13 @@ func inCaseOf(model, word string) string {
 	case !strings.ContainsFunc(model, unicode.IsLower):
 		return strings.ToUpper(word)
 	case unicode.IsUpper(rune(model[0])):
-		return strings.ToUpper(word[:1]) + word[1:]
+		return capitalised(word)
 	default:
 		return word
 	}
+}
+
+func capitalised(word string) string {
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
 }

@@ -72,7 +72,7 @@ func excerpt(doc *corpus.Document, from, to int) *corpus.Document {
 
 // chooseTexts orders documents and passages so that any beginning of the list has each kind in its share.
 func chooseTexts(genres map[string][]*corpus.Document, personNouns map[string]bool) []*corpus.Document {
-	random, places := rand.New(rand.NewPCG(1, 1)), map[*corpus.Document]float64{}
+	random, places := rand.New(rand.NewPCG(2, 2)), map[*corpus.Document]float64{}
 	var all, withNouns, others []*corpus.Document
 	spread := func(docs []*corpus.Document, share float64) {
 		random.Shuffle(len(docs), func(i, j int) { docs[i], docs[j] = docs[j], docs[i] })
@@ -145,7 +145,7 @@ func hasNounThenPronoun(words []string, personNouns map[string]bool) bool {
 	return pronoun > 0 && slices.ContainsFunc(words[:pronoun], func(word string) bool { return personNouns[word] })
 }
 
-// learnPersonNouns collects the nouns of no gender that labelled documents mostly use for a "he" or a "she".
+// learnPersonNouns collects the common nouns of no gender that labelled documents mostly use for a "he" or a "she".
 func learnPersonNouns(docs []*corpus.Document) map[string]bool {
 	people, things := map[string]int{}, map[string]int{}
 	for _, doc := range docs {
@@ -158,17 +158,22 @@ func learnPersonNouns(docs []*corpus.Document) map[string]bool {
 				}
 			}
 			for _, mention := range entity {
-				if words := doc.Tokens[mention[0] : mention[1]+1]; len(words) > 1 {
-					counts[strings.ToLower(words[lexicon.English().Head(words)])]++
+				if words := doc.Tokens[mention[0] : mention[1]+1]; len(words) > 1 && slices.Contains(articles, strings.ToLower(words[0])) {
+					counts[words[lexicon.English().Head(words)]]++
 				}
 			}
 		}
 	}
 	nouns := map[string]bool{}
 	for noun, count := range people {
-		if count > 2*things[noun] && len(noun) > 3 && counterparts[noun] == "" {
+		gendered := counterparts[noun] != "" || endsIn(noun, "man", "boy", "girl", "ess")
+		if count >= 4 && count > 4*things[noun] && len(noun) > 3 && noun == strings.ToLower(noun) && !gendered {
 			nouns[noun] = true
 		}
 	}
 	return nouns
+}
+
+func endsIn(word string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }

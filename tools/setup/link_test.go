@@ -52,6 +52,7 @@ func (m *machine) condaLibtorch() string {
 		library libomp.so '__attribute__((constructor)) void start(void) { puts("openmp"); }'
 		ln -s libomp.so libgomp.so.1
 		library libmkl_avx2.so.2 ''
+		library libmkl_mc3.so.2 ''
 		library libmkl_core.so.2 'void mkl(void) { puts(dlopen("libmkl_avx2.so.2", RTLD_NOW) ? "kernel" : dlerror()); }' -Wl,-rpath,'$ORIGIN'
 		library libtorch_cpu.so 'void mkl(void); void compute(void) { mkl(); fflush(stdout); }' \
 			-L. -l:libmkl_core.so.2 -lomp -l:libgomp.so.1 -Wl,-rpath,'$ORIGIN'`, dir)
@@ -97,6 +98,7 @@ func TestPackagesOutliveTheCheckoutAndTheCache(t *testing.T) {
 		assert.Equal(t, want, m.run(`LD_LIBRARY_PATH=$2 "$1/bin/lingmess"`, dir, decoy))
 	}
 	assert.NoFileExists(t, filepath.Join(unpacked, "lib", "libunused.so"))
+	assert.NoFileExists(t, filepath.Join(unpacked, "lib", "libmkl_mc3.so.2"))
 	assert.Equal(t, "mkl-1/SPDX mkl-1/terms.txt", m.run(`cd "$1/licenses"; echo */*`, unpacked))
 	assert.Equal(t, "bin/* lib/*", m.run(`make -s -C ../.. uninstall PREFIX="$1"; cd "$1"; shopt -s dotglob; echo bin/* lib/*`, prefix))
 }

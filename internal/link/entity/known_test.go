@@ -13,10 +13,10 @@ import (
 // identified lists the spans that are forced, as "words:name".
 func (s scene) identified() string {
 	source, _ := s.parse()
-	l := entity.Linker{Words: words.Texts(source.Text, source.Words), Known: entity.Know(source)}
-	var spans []entity.Span
+	l := entity.Linker{Words: words.Texts(source.Text, source.Words), Language: source.Language, Known: entity.Know(source)}
+	var spans []entity.ScoredSpan
 	for _, span := range l.Known.Forced(0, len(l.Words)) {
-		spans = append(spans, entity.Span{Span: span, Whole: true})
+		spans = append(spans, entity.ScoredSpan{Span: span, Whole: true})
 	}
 	l.Add(spans)
 	var found []string

@@ -9,18 +9,19 @@ import (
 	"math"
 	"slices"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/text"
-	"lingmess/internal/text/lexicon"
+	"lingmess/internal/text/language"
 )
 
 // None is the index of no span.
 const None = -1
 
-// A Span is one that the model kept.
-type Span struct {
-	text.Span         // its words, or text.NoWord at an end that is not the text's
-	Score     float32 // f_m
-	Whole     bool    // it cuts no word
+// A ScoredSpan is one that the model kept.
+type ScoredSpan struct {
+	offsets.Span         // its words, or text.NoWord at an end that is not the text's
+	Score        float32 // f_m
+	Whole        bool    // it cuts no word
 }
 
 // A Decision says where a span went.
@@ -41,8 +42,8 @@ type Share struct {
 
 // A Linker links the spans of one document, in order. Set its fields before the first call.
 type Linker struct {
-	Words       []string         // the document's
-	Lexicon     *lexicon.Lexicon // of its language; nil is English
+	Words       []string // the document's
+	Language    language.Language
 	Known       Knowledge
 	ByEntity    bool
 	Temperature float64 // softmax(scores / Temperature) gives probabilities
@@ -51,12 +52,11 @@ type Linker struct {
 	entities map[int]*facts // those that have been candidates
 	known    map[Identity]int
 	read     []int    // the spans that have a profile
-	subject  int      // the latest span that opens a sentence
 	options  []option // for the span being linked
 }
 
 type span struct {
-	Span
+	ScoredSpan
 	entity   int
 	identity Identity
 	// twin is the span that stands for it: itself, or another reading of the same mention.
@@ -75,18 +75,26 @@ type option struct {
 	merit float64
 }
 
-// Add takes the spans of the next window, which are then linked in turn.
-func (l *Linker) Add(spans []Span) {
+// Add takes the spans of the next window, which are then linked in turn. When linking by entity, it shortens in place
+// those whose name began in the sentence before.
+func (l *Linker) Add(spans []ScoredSpan) {
 	if l.entities == nil {
-		l.subject = None
 		l.entities, l.known = map[int]*facts{}, map[Identity]int{}
 	}
 	l.forget()
 	start := len(l.spans)
-	for _, s := range spans {
-		l.spans = append(l.spans, span{Span: s, entity: len(l.spans), twin: len(l.spans), identity: l.Known.identify(s, l.Words)})
+	for i := range spans {
+		s := &spans[i]
+		if l.mayShorten(*s) {
+			s.First = l.Language.InLastSentence(l.Words, s.Span)
+		}
+		l.spans = append(l.spans, span{ScoredSpan: *s, entity: len(l.spans), twin: len(l.spans), identity: l.Known.identify(*s, l.Words)})
 	}
 	l.findTwins(start)
+}
+
+func (l *Linker) mayShorten(s ScoredSpan) bool {
+	return l.ByEntity && s.First != text.NoWord && !l.Known.IsForced(s.Span) && l.Known.identify(s, l.Words) == 0
 }
 
 // Twin returns the span that stands for a span in the results: itself, or a better reading of the same mention.
@@ -103,9 +111,6 @@ const (
 
 // Link decides on a span, given its scores against earlier spans. "No antecedent" scores 0, and loses a tie.
 func (l *Linker) Link(index int, candidates []int, scores []float32) Decision {
-	if !l.isDropped(index) {
-		defer l.noteSubject(index)
-	}
 	s := &l.spans[index]
 	decision := Decision{Entity: index, Candidate: None}
 	if l.isDropped(index) || s.identity == 0 && !l.mayLink(index, scores) {
@@ -120,7 +125,7 @@ func (l *Linker) Link(index int, candidates []int, scores []float32) Decision {
 			decision.Candidate = l.options[at].candidate
 		}
 	} else if best, ok := l.choose(scores); ok {
-		decision = l.join(best, candidates, scores)
+		decision = l.join(index, best, candidates, scores)
 	}
 
 	s.entity = decision.Entity
@@ -139,7 +144,7 @@ func (l *Linker) mayLink(index int, scores []float32) bool {
 		return false
 	}
 	best := float64(slices.Max(scores))
-	return best >= 0 || l.ByEntity && (best/l.Temperature > -4 || l.profileOf(index).acronym != "")
+	return best >= 0 || l.ByEntity && (best/l.Temperature > -4 || l.profileOf(index).Acronym != "")
 }
 
 // weigh fills l.options.
@@ -150,11 +155,11 @@ func (l *Linker) weigh(index int, candidates []int, scores []float32) {
 	}
 	top := float64(slices.Max(scores))
 	least := float32(min(top+negligible*l.Temperature, -1))
-	if l.ByEntity && l.profileOf(index).acronym == "" { // Each option costs more here, and there are no published figures to match.
+	if l.ByEntity && l.profileOf(index).Acronym == "" { // Each option costs more here, and there are no published figures to match.
 		least = float32(min(top, 0) + faint*l.Temperature)
 	}
 	for place, c := range candidates {
-		if !(scores[place] > least) || l.isDropped(c) {
+		if !(scores[place] > least) || l.isDropped(c) || l.changesPerson(index, c) {
 			continue
 		}
 		odds := math.Exp((float64(scores[place]) - top) / l.Temperature)
@@ -192,7 +197,7 @@ func (l *Linker) choose(scores []float32) (best option, ok bool) {
 }
 
 // join shares the probability out: among the options and "no antecedent", then among the chosen entity's spans.
-func (l *Linker) join(chosen option, candidates []int, scores []float32) Decision {
+func (l *Linker) join(index int, chosen option, candidates []int, scores []float32) Decision {
 	const leastShare = 0.002
 	rivals := math.Exp(-chosen.odds)
 	for _, o := range l.options {
@@ -200,7 +205,7 @@ func (l *Linker) join(chosen option, candidates []int, scores []float32) Decisio
 	}
 	d := Decision{Entity: chosen.entity, Candidate: chosen.candidate, Confidence: float32(1 / rivals)}
 	for place, c := range candidates {
-		if l.spans[c].entity == chosen.entity {
+		if l.spans[c].entity == chosen.entity && !l.changesPerson(index, c) {
 			if p := math.Exp(float64(scores[place])/l.Temperature-chosen.penalty-chosen.odds) / rivals; p >= leastShare {
 				d.Shares = append(d.Shares, Share{l.spans[c].twin, float32(p)})
 			}

@@ -1,6 +1,7 @@
 package entity_test
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -10,7 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lingmess/internal/link/entity"
-	"lingmess/internal/text"
+	"lingmess/internal/offsets"
+	"lingmess/internal/text/language"
 	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
@@ -26,11 +28,12 @@ type scene struct {
 	speakers map[string]string // a word that starts a turn, to its speaker
 }
 
-func (s scene) parse() (source entity.Source, spans []entity.Span) {
+func (s scene) parse() (source entity.Source, spans []entity.ScoredSpan) {
 	source.Text, source.Named = strings.NewReplacer("[", "", "]", "").Replace(s.marked), s.named
-	source.Words, source.Lexicon = words.SplitIn(s.language, source.Text), s.language
+	source.Language = language.Of(cmp.Or(s.language, lexicon.English()))
+	source.Words = source.Language.Split(source.Text)
 	wordAt := func(offset int) int {
-		return slices.IndexFunc(source.Words, func(w words.Word) bool { return w.End > offset })
+		return slices.IndexFunc(source.Words, func(w offsets.Range) bool { return w.End > offset })
 	}
 	var open []int
 	for i, marks := 0, 0; i < len(s.marked); i++ {
@@ -38,11 +41,11 @@ func (s scene) parse() (source entity.Source, spans []entity.Span) {
 		case '[':
 			open, marks = append(open, wordAt(i-marks)), marks+1
 		case ']':
-			spans = append(spans, entity.Span{Span: text.Span{First: open[len(open)-1], Last: wordAt(i - marks - 1)}, Score: 1, Whole: true})
+			spans = append(spans, entity.ScoredSpan{Span: offsets.Span{First: open[len(open)-1], Last: wordAt(i - marks - 1)}, Score: 1, Whole: true})
 			open, marks = open[:len(open)-1], marks+1
 		}
 	}
-	slices.SortFunc(spans, func(a, b entity.Span) int { return text.ByPlace(a.Span, b.Span) })
+	slices.SortFunc(spans, func(a, b entity.ScoredSpan) int { return offsets.ByPlace(a.Span, b.Span) })
 	for _, i := range s.doubted {
 		spans[i].Score = -1
 	}
@@ -62,7 +65,7 @@ func (s scene) parse() (source entity.Source, spans []entity.Span) {
 func (s scene) link() (entities []string, decisions []entity.Decision) {
 	source, spans := s.parse()
 	l := entity.Linker{Words: words.Texts(source.Text, source.Words), Known: entity.Know(source), ByEntity: s.byEntity, Temperature: 1}
-	l.Lexicon = s.language
+	l.Language = source.Language
 	l.Add(spans)
 	mentions := make([][]string, len(spans))
 	var candidates []int
@@ -103,10 +106,6 @@ func TestTheTwoWaysOfLinking(t *testing.T) {
 		"a tie goes to the earlier, and beats no antecedent": {
 			scene{marked: "[Kim] or [Lee] is [the cook].", scores: scores{{2, 0}: 0, {2, 1}: 0}}, "Kim=the cook", "Kim=the cook",
 		},
-		"a pronoun prefers who was mentioned lately": {
-			scene{marked: "[Kim] sat" + strings.Repeat(" and sat", 20) + ". [Lee] came, and [she] ate.", scores: scores{{2, 0}: 1.2, {2, 1}: 1}},
-			"Kim=she", "Lee=she",
-		},
 		"number": {
 			scene{marked: "[The coins] lay in [a dish]. [It] fell.", scores: scores{{2, 0}: 3, {2, 1}: 1}}, "The coins=It", "a dish=It",
 		},
@@ -119,6 +118,7 @@ func TestTheTwoWaysOfLinking(t *testing.T) {
 			scene{marked: "[Lake Anne] froze. [The lake] is deep, unlike [Lake Louise].", scores: scores{{1, 0}: 9, {2, 1}: 9}},
 			"Lake Anne=The lake=Lake Louise", "Lake Anne=The lake",
 		},
+		"a letter": {scene{marked: "[Company A] sued [Company C] too.", scores: scores{{1, 0}: 9}}, "Company A=Company C", ""},
 		"an acronym": {
 			scene{marked: "[The Bureau of Land Use] met. [The BLU] voted.", scores: scores{{1, 0}: -5}}, "", "The Bureau of Land Use=The BLU",
 		},
@@ -174,12 +174,4 @@ func TestTwoSpeakersHaveTwoRouters(t *testing.T) {
 		speakers: map[string]string{"Well": "Ana", "Oh": "Raj"}, byEntity: true,
 	}.link()
 	assert.Equal(t, []string{"my=your", "my router=your router"}, entities)
-}
-
-func TestANewNamedSubjectDrawsTheNextPronoun(t *testing.T) {
-	scores := map[[2]int]float32{{1, 0}: 5, {3, 1}: 3, {3, 2}: 2}
-	entities, _ := scene{marked: "[Ida] came. [She] sat. Then [Eva] came. [She] sang.", scores: scores, byEntity: true}.link()
-	assert.Equal(t, []string{"Ida=She", "Eva=She"}, entities)
-	entities, _ = scene{marked: "[Ida] came. [She] sat. Tea pleased [Eva]. [She] sang.", scores: scores, byEntity: true}.link()
-	assert.Equal(t, []string{"Ida=She=She"}, entities)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"lingmess/internal/text/english"
-	"lingmess/internal/text/words"
 )
 
 // What the rules take off the log of an entity's odds. The word lists can be wrong, so most only make a link unlikely.
@@ -13,11 +12,7 @@ const (
 	pronounClash = 3.0
 	nounClash    = 2.0
 	acronymBonus = 10.0
-	subjectBonus = 2.5
-	// A third-person pronoun nearly always has an antecedent, and the less likely the longer an entity has been silent.
-	pronounBonus = 1.0
-	fading       = 0.4
-	sentence     = 20.0 // words
+	pronounBonus = 1.0 // A third-person pronoun nearly always has an antecedent.
 )
 
 var refusal = math.Inf(1)
@@ -31,49 +26,26 @@ func (l *Linker) penalty(index int, f *facts) float64 {
 		return 0
 	}
 	p := l.profileOf(index)
-	if p.pronoun.Person == 3 {
-		penalty := fading*math.Log1p(float64(max(l.spans[index].First-f.lastWord, 0))/sentence) - pronounBonus
-		if !f.agreement.Has(p.agreement) {
-			penalty += pronounClash
-		} else if l.isNewSubject(f, index) {
-			penalty -= subjectBonus
-		}
-		return penalty
+	if l.mistakesSpeaker(index, f) {
+		return refusal
 	}
-	isCalledSo := slices.ContainsFunc(f.names, p.name.Within)
+	if p.Pronoun.Person == 3 {
+		if !f.agreement.Has(p.Agreement) {
+			return pronounClash - pronounBonus
+		}
+		return -pronounBonus
+	}
+	isCalledSo := slices.ContainsFunc(f.names, p.Name.Within)
 	switch {
 	case p.owner != 0 && f.owner != 0 && p.owner != f.owner, // "my router", from two speakers
-		!isCalledSo && slices.ContainsFunc(f.names, p.name.Differs):
+		!isCalledSo && slices.ContainsFunc(f.names, p.Name.Differs):
 		return refusal
-	case p.acronym != "" && l.spans[index].Score > 0 && slices.Contains(f.acronyms, p.acronym):
+	case p.Acronym != "" && l.spans[index].Score > 0 && slices.Contains(f.acronyms, p.Acronym):
 		return -acronymBonus
-	case f.agreement.Has(p.agreement), isCalledSo && p.agreement.Has(english.Neuter): // "James", for Mary James
+	case f.agreement.Has(p.Agreement), isCalledSo && p.Agreement.Has(english.Neuter): // "James", for Mary James
 		return 0
 	case isCalledSo: // "Mr. Parker", for Mrs. Parker
 		return refusal
 	}
 	return nounClash
-}
-
-// noteSubject keeps the latest mention that opens a sentence, perhaps after one word such as "Then".
-func (l *Linker) noteSubject(index int) {
-	s := l.spans[index]
-	if !l.ByEntity || !l.Lexicon.IsEnglish() || s.Score <= 0 || !s.Whole {
-		return
-	}
-	opens := func(word int) bool { return word == 0 || word > 0 && words.EndsSentence(l.Words, word-1) }
-	if opens(s.First) || opens(s.First-1) && !english.Prepositions[english.Fold(l.Words[s.First-1])] {
-		l.subject = index
-	}
-}
-
-// isNewSubject reports whether an entity's name opened the last sentence to start before "he" or "she". A model learns
-// that "she" goes with the "she" before it, and is slow to see that somebody new has come in.
-func (l *Linker) isNewSubject(f *facts, pronoun int) bool {
-	p := l.profileOf(pronoun)
-	if l.subject == None || p.pronoun.Role != english.Subject || !p.agreement.Has(english.Gendered) {
-		return false
-	}
-	subject := l.spans[l.subject]
-	return subject.Last < l.spans[pronoun].First && l.entities[subject.entity] == f && l.profileOf(l.subject).name != nil
 }

@@ -2,9 +2,12 @@ package entity
 
 import (
 	"strings"
+	"sync"
 
-	"lingmess/internal/text"
+	"lingmess/internal/offsets"
 	"lingmess/internal/text/english"
+	"lingmess/internal/text/language"
+	"lingmess/internal/text/words"
 )
 
 // addSpeakers makes each speaker an identity, unless a known entity has that name or alias. "I" is the speaker, and
@@ -20,11 +23,8 @@ func (k *Knowledge) addSpeakers(source Source, spellings dictionary) {
 	if len(everyone) == 0 {
 		return
 	}
-	if !source.Lexicon.IsEnglish() {
-		k.addFirstPersons(source, speakers)
-		return
-	}
-	quotations := english.FindQuotations(source.Text)
+	k.strangers = source.Strangers
+	texts, quoted := words.Texts(source.Text, source.Words), source.Language.Quoted(source.Text, source.Words)
 	for start, end := 0, 0; start < len(source.Speakers); start = end {
 		for end < len(source.Speakers) && source.Speakers[end] == source.Speakers[start] {
 			end++
@@ -33,15 +33,17 @@ func (k *Knowledge) addSpeakers(source Source, spellings dictionary) {
 		if speaker == 0 {
 			continue
 		}
-		addressee := source.addressee(start, end, speaker, everyone, spellings)
+		addressee := sync.OnceValue(func() Identity { return source.addressee(start, end, speaker, everyone, spellings) })
 		for i := start; i < end; i++ {
-			pro, _ := english.LookUpPronoun(source.word(i))
-			identity := speaker
-			if !pro.IsSpeaker() {
-				identity = addressee
+			var identity Identity
+			switch source.Language.Participant(texts, i) {
+			case language.Speaker:
+				identity = speaker
+			case language.Addressee:
+				identity = addressee()
 			}
-			if identity != 0 && (pro.IsSpeaker() && source.isI(i) || pro.Person == 2 && source.isOneYou(i)) && quotations.At(source.Words[i].Start) == 0 {
-				span := text.Span{First: i, Last: i}
+			if identity != 0 && !quoted[i] {
+				span := offsets.Span{First: i, Last: i}
 				k.identities[span], k.forced = identity, append(k.forced, span)
 			}
 		}
@@ -51,27 +53,32 @@ func (k *Knowledge) addSpeakers(source Source, spellings dictionary) {
 // identifySpeaker also lets the text call a speaker by the label, or by the given name that starts it.
 func (k *Knowledge) identifySpeaker(speaker string, spellings dictionary) Identity {
 	words := foldedWords(spellings.language, speaker)
-	if known := spellings.entries[strings.Join(words, " ")+" "]; known.identity != 0 && known.claim != bySpeaker {
+	if known, _ := spellings.lookUp(spellings.keyOf(speaker)); known.identity != 0 && known.claim != bySpeaker {
 		return known.identity
 	}
 	k.names = append(k.names, speaker)
 	identity := Identity(len(k.names))
-	if len(words) > 1 || len(speaker) > 1 && len(words) == 1 && isContentWord(spellings.language, words[0]) { // not "A" or "Me"
+	if len(words) > 1 || len(speaker) > 1 && len(words) == 1 && spellings.language.IsContentWord(words[0]) { // not "A" or "Me"
 		spellings.add(speaker, identity, bySpeaker)
 	}
-	if len(words) > 1 && spellings.language.IsEnglish() && english.GenderOfName(words[0]) != 0 {
+	if len(words) > 1 && spellings.language.IsGivenName(words[0]) {
 		spellings.add(words[0], identity, bySpeaker)
 	}
 	return identity
 }
 
-// addressee returns the other of two speakers, or else the one speaker whom the turn of words [start, end) calls by
-// name: "Raj, did you?". It returns 0 if that is not clear.
+// addressee returns the other of two speakers who are alone, or else the one speaker whom the turn of words [start, end)
+// calls by name: "Raj, did you?". It returns 0 if that is not clear.
 func (s Source) addressee(start, end int, speaker Identity, everyone map[Identity]bool, spellings dictionary) (addressee Identity) {
-	isBreak := func(i int) bool { return i < start || i >= end || strings.Contains(",.!?:;", s.word(i)) }
+	inTurn := func(i int) string {
+		if i < start || i >= end {
+			return ""
+		}
+		return s.word(i)
+	}
 	for i := start; i < end; i++ {
 		span, found := spellings.longest(s, i)
-		isCalled := (isBreak(i-1) || greetings[english.Fold(s.word(i-1))]) && isBreak(span.Last+1) || s.word(i-1) == "@"
+		isCalled := english.IsVocative(inTurn(i-2), inTurn(i-1), inTurn(span.Last+1))
 		if name, ok := strings.CutPrefix(s.word(i), "@"); ok {
 			found.identity, isCalled = spellings.identityOf(name), true
 		}
@@ -82,7 +89,7 @@ func (s Source) addressee(start, end int, speaker Identity, everyone map[Identit
 			addressee = found.identity
 		}
 	}
-	if len(everyone) == 2 {
+	if len(everyone) == 2 && !s.Strangers {
 		for other := range everyone {
 			if other != speaker {
 				return other
@@ -92,25 +99,8 @@ func (s Source) addressee(start, end int, speaker Identity, everyone map[Identit
 	return addressee
 }
 
-var greetings = english.SetOf("hi hello hey thanks dear ok okay")
-
-// isI tells the pronoun from the numeral of "World War I", and from the noun "mine".
-func (s Source) isI(i int) bool {
-	before := english.Fold(s.word(i - 1))
-	switch english.Fold(s.word(i)) {
-	case "i":
-		return !numbered[before] || !hasCapital(s.word(i-1))
-	case "mine":
-		return !english.IsContentWord(before) && !english.Determiners[before]
-	}
-	return s.word(i) != "ME"
-}
-
-var numbered = english.SetOf("war part phase stage type class act title chapter volume section grade level charles elizabeth")
-
-// isOneYou leaves out "you all", and the filler "you know,".
-func (s Source) isOneYou(i int) bool {
-	word, next := english.Fold(s.word(i)), english.Fold(s.word(i+1))
-	isFiller := next == "know" && !english.IsWord(s.word(i+2)) && !english.Auxiliaries[english.Fold(s.word(i-1))]
-	return strings.HasPrefix(word, "you") && word != "yourselves" && (word != "you" || !isFiller && !english.PluralYou[next])
+// mistakesAddressee reports whether a link would make a speaker of a "you" that may be said to a stranger, as in a mail.
+func (l *Linker) mistakesAddressee(index, candidate int) bool {
+	isOpenYou := func(span int) bool { return l.spans[span].identity == 0 && l.profileOf(span).Pronoun.Person == 2 }
+	return l.Known.strangers && (isOpenYou(index) && l.factsOf(l.spans[candidate].entity).speaks || l.isSpeaker(index) && isOpenYou(candidate))
 }

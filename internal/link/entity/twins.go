@@ -22,16 +22,16 @@ func (l *Linker) findTwins(start int) {
 	}
 	best := map[int]int{} // by head
 	for i := start; i < len(l.spans); i++ {
-		head := l.profileOf(i).head
+		head := l.profileOf(i).Head
 		rival, ok := best[head]
 		if by := rank(l.spans[i]) - rank(l.spans[rival]); !ok || by > 0 || by == 0 && l.spans[i].Score > l.spans[rival].Score {
 			best[head] = i
 		}
 	}
 	for i := start; i < len(l.spans); i++ {
-		s, head := &l.spans[i], l.profileOf(i).head
+		s, head := &l.spans[i], l.profileOf(i).Head
 		twin := l.spans[best[head]]
-		if head != text.NoWord && (s.identity == 0 || s.Span.Span == twin.Span.Span) && (l.ByEntity || twin.identity != 0) {
+		if head != text.NoWord && (s.identity == 0 || s.Span == twin.Span) && (l.ByEntity || twin.identity != 0) {
 			s.twin, s.identity = best[head], twin.identity
 		}
 	}

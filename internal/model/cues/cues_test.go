@@ -8,20 +8,22 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lingmess/categorize"
+	"lingmess/internal/offsets"
 	"lingmess/internal/text"
+	"lingmess/internal/text/lexicon"
 )
 
 func read(sample string, speakers ...string) ([]string, []text.WordFacts) {
 	words := strings.Fields(sample)
-	return words, text.ReadFacts(nil, words, speakers)
+	return words, text.ReadFacts(lexicon.English(), words, speakers)
 }
 
 // classes gives each cue's class for two spans of a text.
-func classes(t *testing.T, words []string, facts []text.WordFacts, c, q text.Span) map[string]int {
+func classes(t *testing.T, words []string, facts []text.WordFacts, c, q offsets.Span) map[string]int {
 	t.Helper()
 	categorizer, err := categorize.New(categorize.DefaultLexicon())
 	require.NoError(t, err)
-	pairs := NewPairs(text.Window{Text: words, Facts: facts}, []text.Span{c, q}, categorizer.Pairs([][]string{words[c.First : c.Last+1], words[q.First : q.Last+1]}))
+	pairs := NewPairs(text.Window{Lexicon: lexicon.English(), Text: words, Facts: facts}, []offsets.Span{c, q}, categorizer.Pairs([][]string{words[c.First : c.Last+1], words[q.First : q.Last+1]}))
 	all := map[string]int{}
 	for _, cue := range Pairwise {
 		places := make([]int32, 4)
@@ -42,7 +44,7 @@ func TestWording(t *testing.T) {
 	} {
 		words, facts := read(sample)
 		bar := len(strings.Fields(sample[:strings.Index(sample, "|")]))
-		assert.Equal(t, want, classes(t, words, facts, text.Span{First: 0, Last: bar - 1}, text.Span{First: bar + 1, Last: len(words) - 1})["wording"]/4, sample)
+		assert.Equal(t, want, classes(t, words, facts, offsets.Span{First: 0, Last: bar - 1}, offsets.Span{First: bar + 1, Last: len(words) - 1})["wording"]/4, sample)
 	}
 }
 
@@ -50,7 +52,7 @@ func TestWording(t *testing.T) {
 func TestClassesNeverChange(t *testing.T) {
 	words, facts := read(`" I saw Ada . " Then nothing . " You did ?`, strings.Fields("a a a a a a a a a b b b b")...)
 	assert.Equal(t, map[string]int{"words_apart": 15, "sentences_apart": 6, "salience": 6, "wording": 19, "voice": 37},
-		classes(t, words, facts, text.Span{First: 1, Last: 1}, text.Span{First: 10, Last: 10}))
+		classes(t, words, facts, offsets.Span{First: 1, Last: 1}, offsets.Span{First: 10, Last: 10}))
 	var sizes []int
 	for _, cue := range Pairwise {
 		sizes = append(sizes, cue.Classes)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lingmess/categorize"
+	"lingmess/internal/offsets"
 	"lingmess/internal/text"
 	"lingmess/internal/text/lexicon"
 )
@@ -34,7 +35,7 @@ type Pairs struct {
 }
 
 // NewPairs takes a window for its document's words, facts and lexicon, and spans in order with their types, [spans × spans].
-func NewPairs(w text.Window, spans []text.Span, types []categorize.Type) Pairs {
+func NewPairs(w text.Window, spans []offsets.Span, types []categorize.Type) Pairs {
 	p, numbers := Pairs{types: types}, numbering{}
 	for _, span := range spans {
 		p.phrases = append(p.phrases, newPhrase(w, span, numbers))

@@ -3,6 +3,7 @@ package cues
 import (
 	"strings"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/text"
 	"lingmess/internal/text/lexicon"
 )
@@ -19,7 +20,7 @@ type phrase struct {
 	person           lexicon.Person
 }
 
-func newPhrase(w text.Window, span text.Span, numbers numbering) phrase {
+func newPhrase(w text.Window, span offsets.Span, numbers numbering) phrase {
 	words := w.Lexicon.WithoutPossessive(w.Text[span.First : span.Last+1])
 	written := words[w.Lexicon.Head(words)]
 	head, whole := strings.ToLower(written), strings.ToLower(strings.Join(words, " "))

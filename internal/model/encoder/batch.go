@@ -15,6 +15,8 @@ type batch struct {
 	bands     map[int]tensor.Band         // by radius
 	rotations map[float64]tensor.Rotation // by base
 	distances *distances
+	grouped   *tensor.Groups
+	bounded   *tensor.Boundaries
 }
 
 func newBatch(s *tensor.Scope, ids []int32, segments []int, pass Pass) *batch {
@@ -37,6 +39,20 @@ func (b *batch) band(device tensor.Device, radius int) tensor.Band {
 		b.bands[radius] = b.scope.Band(device, b.segments, radius)
 	}
 	return b.bands[radius]
+}
+
+func (b *batch) groups(device tensor.Device) tensor.Groups {
+	if b.grouped == nil {
+		b.grouped = new(b.scope.Groups(device, b.segments))
+	}
+	return *b.grouped
+}
+
+func (b *batch) boundaries(device tensor.Device) tensor.Boundaries {
+	if b.bounded == nil {
+		b.bounded = new(b.scope.Boundaries(device, b.segments))
+	}
+	return *b.bounded
 }
 
 func (b *batch) rotation(device tensor.Device, width int, base float64) tensor.Rotation {

@@ -103,21 +103,27 @@ func (a disentangledAttention) attend(s *tensor.Scope, qkv tensor.Tensor, b *bat
 	if b.pass.Fixed > 0 { // They are embeddings too.
 		relative = s.Detach(relative)
 	}
-	qr, kr, _ := splitHeads(s, s.Linear(a.queryKeyValue, s.Dropout(drop.hidden.At(2), relative)), a.heads) // [heads, rows, width]
+	relative = s.Linear(a.queryKeyValue, s.Dropout(drop.hidden.At(2), relative))
+	qr, kr, _ := splitHeads(s, s.Unsqueeze(relative, 0), a.heads) // [1, heads, rows, width]
 
-	return eachSegment(s, qkv, b, func(i int, qkv tensor.Tensor) tensor.Tensor {
-		return s.Within(func(s *tensor.Scope) tensor.Tensor {
-			q, k, v := splitHeads(s, qkv, a.heads) // [heads, tokens, width]
-			tokens, scale := b.segments[i], 1/math.Sqrt(3*float64(q.Shape()[2]))
-			delta := s.Narrow(s.Narrow(b.distances.delta, 0, 0, tokens), 1, 0, tokens)
-			q = s.Scale(q, scale)
+	return eachSegment(s, qkv, b, func(s *tensor.Scope, i int, qkv, mask tensor.Tensor) tensor.Tensor {
+		q, k, v := splitHeads(s, qkv, a.heads) // [segments, heads, tokens, width]
+		tokens, scale := q.Shape()[2], 1/math.Sqrt(3*float64(q.Shape()[3]))
+		delta := s.Narrow(s.Narrow(b.distances.delta, 0, 0, tokens), 1, 0, tokens)
+		q = s.Scale(q, scale)
 
-			contentToContent := s.MatMul(q, s.Transpose(k)) // [heads, tokens, tokens]
-			contentToPosition := s.GatherEach(s.MatMul(q, s.Transpose(kr)), delta)
-			positionToContent := s.Transpose(s.GatherEach(s.MatMul(s.Scale(k, scale), s.Transpose(qr)), s.Transpose(delta)))
-			weights := s.Softmax(s.AddInto(s.AddInto(contentToContent, contentToPosition), positionToContent))
-			return mergeHeads(s, s.MatMul(s.Dropout(drop.attention.At(i), weights), v))
+		// Each term is freed once it is added, since a GPU has them for many segments at once.
+		scores := s.MatMul(q, s.Transpose(k)) // content to content: [segments, heads, tokens, tokens]
+		s.Do(func(s *tensor.Scope) {          // content to position
+			s.AddInto(scores, s.GatherEach(s.MatMul(q, s.Transpose(kr)), delta))
 		})
+		s.Do(func(s *tensor.Scope) { // position to content
+			s.AddInto(scores, s.Transpose(s.GatherEach(s.MatMul(s.Scale(k, scale), s.Transpose(qr)), s.Transpose(delta))))
+		})
+		if mask.Defined() {
+			scores = s.Where(mask, scores, tensor.NegativeInfinity)
+		}
+		return mergeHeads(s, s.MatMul(s.Dropout(drop.attention.At(i), s.Softmax(scores)), v))
 	})
 }
 

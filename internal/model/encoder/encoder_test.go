@@ -115,3 +115,38 @@ func BenchmarkForward(b *testing.B) {
 		})
 	}
 }
+
+// The first batch is longer than the sliding windows, and the second fits within them.
+func TestAGPUsPathGivesTheStatesAndGradientsOfTheCPUs(t *testing.T) {
+	for _, modelType := range []string{"bert", "longformer", "modernbert", "deberta-v2"} {
+		for _, segments := range [][]int{{40, 300, 1, 140, 170}, {9, 2, 30}} {
+			require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+				config, err := ParseConfig(configJSON(modelType, 16, debertaV3+`, "attention_window": 64`))
+				require.NoError(t, err)
+				vars := nn.NewVarStore(gotch.CPU)
+				t.Cleanup(vars.Destroy)
+				e := New(tensor.Params{Scope: s, Path: vars.Root()}, config)
+				var ids []int32
+				for _, length := range segments {
+					for range length {
+						ids = append(ids, int32(len(ids)*len(ids)%47))
+					}
+				}
+				results := func() (states, gradients []float32) {
+					x := e.Forward(t.Context(), s, ids, segments, Pass{})
+					s.Backward(s.Sum(s.Exp(x)))
+					for _, v := range tensor.Variables(vars) {
+						gradients = append(gradients, tensor.Values[float32](s, s.Grad(v.Tensor))...)
+						s.SetGrad(v.Tensor, tensor.Tensor{})
+					}
+					return tensor.Values[float32](s, x), gradients
+				}
+				want, wantGradients := results()
+				defer tensor.WithoutKernels()()
+				got, gradients := results()
+				assert.InDeltaSlice(t, want, got, 1e-5, modelType)
+				assert.InDeltaSlice(t, wantGradients, gradients, 1e-5*float64(slices.Max(wantGradients)), modelType)
+			}))
+		}
+	}
+}

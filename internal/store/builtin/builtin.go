@@ -19,5 +19,5 @@ var weights string
 func Folder() (fs.FS, error) { return fs.Sub(files, "model") }
 
 // Release takes the weights out of the process's memory until they are next read. That is safe while they are being read.
-// The model has its own copy by then, so this lowers peak memory by their size: docs/performance.md has the figure.
+// The model has its own copy by then, so this lowers peak memory by their size.
 func Release() { dropPages(weights) }

@@ -3,6 +3,8 @@
 package weights
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +23,7 @@ type Set struct {
 	views    map[string]view
 	metadata map[string]string
 	files    []fs.File
+	contents []*io.SectionReader // of each file
 }
 
 // contents is what one file holds.
@@ -54,11 +57,16 @@ func Open(fsys fs.FS) (*Set, error) {
 
 // OpenFile opens one safetensors file.
 func OpenFile(path string) (*Set, error) {
-	set, err := open(os.DirFS(filepath.Dir(path)), []string{filepath.Base(path)}, parseSafetensors)
+	set, err := OpenNamed(os.DirFS(filepath.Dir(path)), filepath.Base(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.Dir(path), err)
 	}
 	return set, nil
+}
+
+// OpenNamed opens one safetensors file of a folder.
+func OpenNamed(fsys fs.FS, name string) (*Set, error) {
+	return open(fsys, []string{name}, parseSafetensors)
 }
 
 // Names lists the tensors, sorted. Integer buffers are among them, although Read refuses them.
@@ -100,6 +108,23 @@ func (s *Set) ReadInt8(name string, values []int8, scales []float32) error {
 
 // Metadata returns the free-form strings of a safetensors header.
 func (s *Set) Metadata() map[string]string { return maps.Clone(s.metadata) }
+
+// CopyFiles writes the bytes of the set's files, one after another.
+func (s *Set) CopyFiles(w io.Writer) error {
+	for _, file := range s.contents {
+		if _, err := io.CopyBuffer(w, io.NewSectionReader(file, 0, file.Size()), make([]byte, bufferSize)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SHA256 is the hash of those bytes, in hexadecimal. For one file, it is what sha256sum and the hub show.
+func (s *Set) SHA256() (string, error) {
+	hash := sha256.New()
+	err := s.CopyFiles(hash)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
 
 // Close closes the files. No Read may be running.
 func (s *Set) Close() error {
@@ -177,6 +202,7 @@ func (s *Set) add(file fs.File, parse parser) error {
 		s.views[name] = v
 	}
 	maps.Copy(s.metadata, found.metadata)
+	s.contents = append(s.contents, section)
 	return nil
 }
 

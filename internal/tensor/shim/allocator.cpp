@@ -7,10 +7,11 @@
 #include <map>
 #include <mutex>
 #include <sys/mman.h>
+#include <utility>
 
 namespace {
 
-constexpr size_t header = 64; // holds the block's size, and keeps the data aligned
+constexpr size_t header = 64; // holds the block's size and the bytes asked for, and keeps the data aligned
 constexpr size_t large = 256 << 10;
 constexpr size_t huge_page = 2 << 20;
 constexpr size_t most_idle = 512 << 20;
@@ -65,6 +66,9 @@ struct Cache {
 
 Cache &cache = *new Cache; // Never destroyed: tensors may be freed while the process exits.
 
+// The bytes that this thread has taken, less those that it has freed, since it last asked for their peak.
+thread_local int64_t held, most_held;
+
 // map_block may raise size to that of the block that it finds.
 void *map_block(size_t &size) {
   auto [found, old] = cache.take(size);
@@ -94,6 +98,7 @@ void release(void *data) {
   }
   void *block = static_cast<char *>(data) - header;
   size_t size = *static_cast<size_t *>(block);
+  held -= static_cast<size_t *>(block)[1];
   size < large ? free(block) : cache.give(size, block);
 }
 
@@ -104,6 +109,8 @@ struct Allocator final : c10::Allocator {
     void *block = size < large ? aligned_alloc(header, size) : map_block(size);
     TORCH_CHECK(block, "can't allocate memory: ", bytes, " bytes");
     *static_cast<size_t *>(block) = size;
+    static_cast<size_t *>(block)[1] = bytes;
+    most_held = std::max(most_held, held += bytes);
     void *data = static_cast<char *>(block) + header;
     return {data, data, release, c10::Device(c10::kCPU)};
   }
@@ -119,4 +126,9 @@ void shim_trim_memory() {
   std::lock_guard<std::mutex> lock(cache.mutex);
   cache.shrink(0);
   cache.most_used = cache.used;
+}
+
+int64_t shim_take_peak() {
+  held = 0;
+  return std::exchange(most_held, 0);
 }

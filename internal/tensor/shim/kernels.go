@@ -60,6 +60,11 @@ func PackedLinear(out *Handle, x, packed Handle, gelu bool) error {
 	return take(C.shim_packed_linear(out, x, packed, flag(gelu)))
 }
 
+// ThroughPacked applies a packed layer, and takes the gradient of x with its transpose. Both must outlive that.
+func ThroughPacked(out *Handle, x, packed, transposed Handle) error {
+	return take(C.shim_through_packed(out, x, packed, transposed))
+}
+
 // PackedFeedForward applies one packed layer, GELU, and another.
 func PackedFeedForward(out *Handle, x, intermediate, output Handle) error {
 	return take(C.shim_packed_feed_forward(out, x, intermediate, output))

@@ -4,7 +4,11 @@
 #include "parallel.h"
 #include "shim.h"
 
+#include <torch/csrc/autograd/custom_function.h>
+
 namespace {
+
+using torch::autograd::AutogradContext, torch::autograd::Function, torch::autograd::variable_list;
 
 class Packed {
 public:
@@ -85,6 +89,19 @@ private:
   std::vector<float> scales, biases;
 };
 
+// ThroughPacked applies a layer that does not learn. The gradient of its input is a product with the transposed layer.
+struct ThroughPacked : Function<ThroughPacked> {
+  static at::Tensor forward(AutogradContext *context, const at::Tensor &x, Packed *layer, Packed *transposed) {
+    context->saved_data["transposed"] = reinterpret_cast<int64_t>(transposed);
+    return layer->apply(x, false);
+  }
+
+  static variable_list backward(AutogradContext *context, variable_list gradients) {
+    auto *transposed = reinterpret_cast<Packed *>(context->saved_data["transposed"].toInt());
+    return {transposed->apply(gradients[0].to(at::kFloat).contiguous(), false), {}, {}};
+  }
+};
+
 } // namespace
 
 char *shim_pack(void **packed, void *weight, void *bias, int int8, int instructions) {
@@ -93,6 +110,12 @@ char *shim_pack(void **packed, void *weight, void *bias, int int8, int instructi
 
 char *shim_packed_linear(void **out, void *x, void *packed, int gelu) {
   return guard([&] { *out = wrap(static_cast<Packed *>(packed)->apply(unwrap(x).contiguous(), gelu)); });
+}
+
+char *shim_through_packed(void **out, void *x, void *packed, void *transposed) {
+  return guard([&] {
+    *out = wrap(ThroughPacked::apply(unwrap(x).to(at::kFloat).contiguous(), static_cast<Packed *>(packed), static_cast<Packed *>(transposed)));
+  });
 }
 
 char *shim_packed_feed_forward(void **out, void *x, void *intermediate, void *output) {

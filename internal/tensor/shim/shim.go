@@ -99,3 +99,13 @@ func InstallAllocator() { C.shim_install_allocator() }
 
 // TrimMemory gives the allocator's idle blocks back to the system.
 func TrimMemory() { C.shim_trim_memory() }
+
+// TakePeak returns the most bytes that the calling thread has held of the allocator since it last asked, beyond those
+// that it held then.
+func TakePeak() int64 { return int64(C.shim_take_peak()) }
+
+// CountOperations counts those that the calling thread asks of libtorch, views aside, until it calls stop.
+func CountOperations() (stop func() int64) {
+	counter := C.shim_start_counting()
+	return func() int64 { return int64(C.shim_stop_counting(counter)) }
+}

@@ -35,12 +35,17 @@ char *shim_product(void **out, void *a, void *b, void *bias, int instructions);
 char *shim_normalize(void *x, void *skip, void *weight, void *bias, double epsilon, int instructions);
 char *shim_pack(void **packed, void *weight, void *bias, int int8, int instructions);
 char *shim_packed_linear(void **out, void *x, void *packed, int gelu);
+char *shim_through_packed(void **out, void *x, void *packed, void *transposed);
 char *shim_packed_feed_forward(void **out, void *x, void *intermediate, void *output);
 void shim_packed_free(void *packed);
 char *shim_add_rows(void **out, void *a, const int64_t *of_a, void *b, const int64_t *of_b, int64_t count);
 
 void shim_install_allocator(void);
 void shim_trim_memory(void);
+int64_t shim_take_peak(void);
+
+uint64_t shim_start_counting(void);
+int64_t shim_stop_counting(uint64_t counter);
 
 #ifdef __cplusplus
 }

@@ -65,6 +65,9 @@ func IsPersonNoun(word string) bool {
 	return personNouns[word] || GenderOf(word) != 0 && word != "count"
 }
 
+// IsGroupNoun reports whether a singular noun is known to mean a body of people.
+func IsGroupNoun(word string) bool { return groupNouns[word] }
+
 // NounAgreement returns the pronouns that a common noun can take. It rules out only what it is sure of.
 func NounAgreement(word string) Agreement {
 	switch {

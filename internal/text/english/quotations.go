@@ -37,3 +37,36 @@ func (q Quotations) At(offset int) int {
 	passed, _ := slices.BinarySearch(q, offset)
 	return passed % 2 * (passed + 1) / 2
 }
+
+// FindOtherQuotations goes by single quotation marks and guillemets. An apostrophe can look like a closing mark, so a
+// quotation runs to the last such mark before the next one opens or the paragraph ends. That errs towards too much.
+func FindOtherQuotations(text string) (marks Quotations) {
+	start, end := -1, -1
+	finish := func() {
+		if start >= 0 && end > start {
+			marks = append(marks, start, end)
+		}
+		start = -1
+	}
+	for at, r := range text {
+		switch r {
+		case '\'', '‘', '’', '«', '»':
+			before, _ := utf8.DecodeLastRuneInString(text[:at])
+			after, _ := utf8.DecodeRuneInString(text[at+utf8.RuneLen(r):])
+			if r == '«' || r != '’' && r != '»' && !IsWordRune(before) && IsWordRune(after) {
+				if end > start || start < 0 {
+					finish()
+					start = at
+				}
+			} else if !IsWordRune(after) {
+				end = at
+			}
+		case '\n':
+			if strings.HasPrefix(strings.TrimPrefix(text[at+1:], "\r"), "\n") {
+				finish()
+			}
+		}
+	}
+	finish()
+	return marks
+}

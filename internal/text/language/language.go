@@ -1,140 +1,100 @@
-// Package language tells when a text is plainly not in a model's language.
+// Package language puts all that a language changes behind one interface, and tells when a text is plainly not in a
+// model's language.
 //
-// A false alarm stops a good text from being rewritten, so doubt counts for the model's language.
+// English has a grammar in code. Any other language has only the rules that its lexicon drives. [Of] is the one place
+// that chooses, so other code asks for a rule, and never which language it has.
 package language
 
 import (
-	"cmp"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
-	"unicode"
-
-	"github.com/abadojack/whatlanggo"
+	"lingmess/internal/offsets"
+	"lingmess/internal/text/english"
+	"lingmess/internal/text/lexicon"
+	"lingmess/internal/text/mention"
+	"lingmess/internal/text/rewrite"
+	"lingmess/internal/text/words"
 )
 
+// A Language answers what splitting, linking and rewriting ask about words. A rule that it lacks finds nothing.
+type Language interface {
+	// Lexicon returns its word lists, which are all that the network reads.
+	Lexicon() *lexicon.Lexicon
+	// Split returns the words of a text.
+	Split(text string) []offsets.Range
+
+	Mentions
+	Names
+	Conversations
+
+	// Namer names and rewrites the entities of one text.
+	Namer(text string) rewrite.Namer
+	// CanReplace reports whether a Namer can put a name in a pronoun's place. If not, it annotates.
+	CanReplace() bool
+}
+
+// Mentions are the rules that read a span of a document's words.
+type Mentions interface {
+	Describe(words []string, span offsets.Span) Description
+	// Classify takes a mention's words, and the phrase that they make with spaces between them.
+	Classify(phrase string, words []string) (isName, isPronoun bool)
+	// InLastSentence returns where a span starts, less any part of a name that began in the sentence before.
+	InLastSentence(words []string, span offsets.Span) int
+}
+
+// Names are the rules that tell whose name a word is. They take folded words.
+type Names interface {
+	IsContentWord(word string) bool
+	IsTitle(word string) bool
+	IsGivenName(word string) bool
+	// TitleFits reports whether the bearer of a name, as it is written, can have a title that tells a gender.
+	TitleFits(title, name string) (fits, tellsGender bool)
+	// IsVerb reports whether a word that is spelled as a name is a verb before the next: "Will you come?".
+	IsVerb(word, next string) bool
+}
+
+// Conversations are the rules for who speaks and who is spoken to.
+type Conversations interface {
+	// Quoted marks the words that are in direct speech.
+	Quoted(text string, words []offsets.Range) []bool
+	// Cited is Quoted, with all that may be a quotation in other marks.
+	Cited(text string, words []offsets.Range) []bool
+	// MeansSpeaker reports whether a mention is a form of "I".
+	MeansSpeaker(mention string) bool
+	// Participant says whom the word i is certain to mean, outside a quotation.
+	Participant(words []string, i int) Participant
+}
+
+// A Participant is someone who takes part in a conversation.
+type Participant int
+
+// The participants.
 const (
-	sampleBytes = 1500 // from each of three places
-	fewestWords = 6    // names aside
-	// tellingShare is how many of a text's words must be in one of the lists below to count.
-	tellingShare = 0.12
-	// leastLead is how sure the detector must be, from 0 to 1, of another language against the model's.
-	leastLead = 0.8
+	Nobody Participant = iota
+	Speaker
+	Addressee
+	Group // "we": the speaker and others
 )
 
-// commonEnglish leaves out words that are also common in other languages, such as "a", "in", "is", "was" and "he".
-var commonEnglish = strings.Fields(`about after and any are at be because been before but can could did does each from had have him his how
-	if into it its more must not of only other our said she should some than that the their them then there these they this those to
-	two very were what when where which while who with would you your`)
-
-// commonElsewhere are short words of other languages in the Latin alphabet that are not English words too.
-var commonElsewhere = strings.Fields(`aber al att auch auf av aan bir bu che como con cu da dan dari das dat de dei del della dem den
-	der des det di du een ein eine el ela ele ella elle em en er es est et ett fue gli haar har het hij ich ik il ils ini itu ja je jest kwa la las
-	le les lo los maar mais mit na naar nach ne nel nem ni nicht nie niet non och og oli op ou para pas por que qui se ses si sich sie
-	sind su sur sus te uma un una und une va ve von voor ya yang ze zich zij zijn zu`)
-
-var quotation = regexp.MustCompile(`"[^"\n]*"|“[^”\n]*”`)
-
-// Foreign reports whether prose is plainly not in the language with an ISO 639 code, and if so which it seems to be in.
-// The code "" means English. For a code that it does not know, no text is foreign.
-func Foreign(prose, code string) (name string, foreign bool) {
-	code, _, _ = strings.Cut(strings.ToLower(code), "-")
-	own, ok := byCode()[cmp.Or(code, "en")]
-	if !ok {
-		return "", false
-	}
-	text := sample(prose)
-	words := commonWords(quotation.ReplaceAllString(text, " "))
-	if len(words) < fewestWords || own == whatlanggo.Eng && mayBeEnglish(words, commonWords(text)) {
-		return "", false
-	}
-	text = strings.Join(words, " ")
-	best := whatlanggo.DetectLang(text)
-	if best < 0 || best == own {
-		return "", false
-	}
-	// The detector's confidence is its lead over the second best, which says little between Spanish and Portuguese.
-	duel := whatlanggo.DetectWithOptions(text, whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{own: true, best: true}})
-	if duel.Lang != best || duel.Confidence < leastLead {
-		return "", false
-	}
-	return best.String(), true
+// A Description holds what a span's words tell.
+type Description struct {
+	Pronoun   english.Pronoun // of no person for any other span
+	Agreement english.Agreement
+	Name      mention.Name
+	Acronyms  []string // that its name may have
+	Acronym   string   // that it is
+	Owned     bool     // it starts with "my" or "your"
+	Head      int      // a word of the document that only other readings of the same mention have as theirs
 }
 
-// Name returns the English name of the language with an ISO 639 code, or the code if it is not known.
-func Name(code string) string {
-	if lang, ok := byCode()[code]; ok && code != "" {
-		return lang.String()
+// listHead stands for the head of a span that has no one word for it. It is the index of no word.
+func listHead(span offsets.Span) int { return -2 - span.First }
+
+// Of returns the language that a lexicon is for.
+func Of(l *lexicon.Lexicon) Language {
+	if l.Code() == lexicon.DefaultCode {
+		return englishGrammar{words.English(l), l}
 	}
-	return code
+	return byLexicon{words.ByLexicon(l), l}
 }
 
-var byCode = sync.OnceValue(func() map[string]whatlanggo.Lang {
-	languages := map[string]whatlanggo.Lang{}
-	for lang := range whatlanggo.Langs {
-		languages[lang.Iso6391()], languages[lang.Iso6393()] = lang, lang
-	}
-	return languages
-})
-
-// sample takes the start, the middle and the end, so that a long text costs no more than a short one.
-func sample(text string) string {
-	if len(text) <= 3*sampleBytes {
-		return text
-	}
-	return text[:sampleBytes] + "\n" + text[len(text)/2:][:sampleBytes] + "\n" + text[len(text)-sampleBytes:]
-}
-
-// commonWords leaves out what belongs to no language: names, numbers, addresses and identifiers.
-// In a text mostly in a script without spaces, each character counts as a word.
-func commonWords(text string) (words []string) {
-	if unspaced := strings.Map(keepUnspaced, text); 2*len(unspaced) > len(text) {
-		return strings.Split(unspaced, "")
-	}
-	opening := true
-	for field := range strings.FieldsSeq(text) {
-		word := strings.TrimFunc(field, unicode.IsPunct)
-		lower := strings.ToLower(word)
-		if word != "" && (word == lower || opening) && !strings.ContainsFunc(word, isNotSpelling) {
-			words = append(words, lower)
-		}
-		opening = strings.ContainsAny(field[len(field)-1:], ".!?")
-	}
-	return words
-}
-
-func isUnspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-}
-
-func keepUnspaced(r rune) rune {
-	if isUnspaced(r) {
-		return r
-	}
-	return -1
-}
-
-func isNotSpelling(r rune) bool {
-	return isUnspaced(r) || !unicode.IsLetter(r) && !unicode.IsMark(r) && !strings.ContainsRune("'’-", r)
-}
-
-// mayBeEnglish guards the detector, which knows only triples of letters, and takes a list of pasta for Italian.
-func mayBeEnglish(unquoted, all []string) bool {
-	isEnglish := func(word string) bool { return slices.Contains(commonEnglish, word) }
-	isOther := func(word string) bool {
-		return slices.Contains(commonElsewhere, word) || strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && r != '’' })
-	}
-	english := max(share(unquoted, isEnglish), share(all, isEnglish))
-	return english >= tellingShare || share(unquoted, isOther) < tellingShare+english
-}
-
-func share(words []string, is func(string) bool) float64 {
-	count := 0
-	for _, word := range words {
-		if is(word) {
-			count++
-		}
-	}
-	return float64(count) / float64(len(words))
-}
+// English is the language of every model that names none.
+func English() Language { return Of(lexicon.English()) }

@@ -7,14 +7,15 @@ import (
 	"lingmess/categorize"
 )
 
-const english = "en"
+// DefaultCode is the language of a model or a document that names none.
+const DefaultCode = "en"
 
-// A Lexicon is a [File] that is ready for looking words up. It never changes. Its methods take nil for [English].
+// A Lexicon is a [File] that is ready for looking words up. It never changes.
 type Lexicon struct {
 	file        File
 	categorizer *categorize.Categorizer
 	entries     map[string]entry // by folded word
-	whole       map[string]bool  // as written
+	whole       map[string]bool  // true as it is listed, false with a capital that the list lacks
 	marks       map[string]Mark
 }
 
@@ -70,26 +71,16 @@ var Straighten = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", 
 
 func fold(word string) string { return strings.ToLower(strings.ReplaceAll(word, "’", "'")) }
 
-func (l *Lexicon) orEnglish() *Lexicon {
-	if l == nil {
-		return English()
-	}
-	return l
-}
-
 // is reports whether a word is in any of some classes.
 func (l *Lexicon) is(word string, c class) bool {
-	return l.orEnglish().entries[fold(word)].classes&c != 0
+	return l.entries[fold(word)].classes&c != 0
 }
 
 // File returns what the lexicon was made from. The caller must not change it.
-func (l *Lexicon) File() *File { return &l.orEnglish().file }
+func (l *Lexicon) File() *File { return &l.file }
 
 // Code returns the language's ISO 639 code.
 func (l *Lexicon) Code() string { return l.File().Code }
 
-// IsEnglish reports whether the grammar that is written in code, in package english and beside it, applies.
-func (l *Lexicon) IsEnglish() bool { return l == nil || l.file.Code == english }
-
 // Categorizer returns the pair typer.
-func (l *Lexicon) Categorizer() *categorize.Categorizer { return l.orEnglish().categorizer }
+func (l *Lexicon) Categorizer() *categorize.Categorizer { return l.categorizer }

@@ -104,7 +104,6 @@ func TestALanguageThatDoesNotShipHasOnlyItsFile(t *testing.T) {
 		l, err := lexicon.Load(code, path)
 		require.NoError(t, err)
 		assert.Equal(t, lexicon.Rules{Code: want}, l.File().Rules)
-		assert.False(t, l.IsEnglish())
 	}
 	_, err := lexicon.Load("it", "")
 	require.ErrorIs(t, err, lexicon.ErrNotShipped)

@@ -49,6 +49,9 @@ func (l *Lexicon) Stem(word string) string {
 // IsArticle knows the definite articles.
 func (l *Lexicon) IsArticle(word string) bool { return l.is(word, article) }
 
+// IsTitle knows the words that stand before a name.
+func (l *Lexicon) IsTitle(word string) bool { return l.is(word, title) }
+
 // IsList reports whether a phrase joins several: "Tom and Ada".
 func (l *Lexicon) IsList(words []string) bool {
 	return len(words) > 0 && slices.ContainsFunc(words[:len(words)-1], func(word string) bool { return slices.Contains(l.File().Conjunctions, word) })

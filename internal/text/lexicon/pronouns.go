@@ -40,6 +40,6 @@ func (l *Lexicon) addPronouns() {
 
 // Pronoun looks up a whole mention.
 func (l *Lexicon) Pronoun(mention string) (_ Pronoun, ok bool) {
-	e := l.orEnglish().entries[fold(mention)]
+	e := l.entries[fold(mention)]
 	return e.Pronoun, e.classes&pronoun != 0
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -32,7 +31,7 @@ func Codes() (codes []string) {
 
 // English is the lexicon of every model that names no language.
 var English = sync.OnceValue(func() *Lexicon {
-	l, err := Load(english, "")
+	l, err := load(DefaultCode, "")
 	if err != nil {
 		panic(err) // A test reads every shipped file.
 	}
@@ -41,7 +40,14 @@ var English = sync.OnceValue(func() *Lexicon {
 
 // Load returns the shipped lexicon of a language, or that in the file at path. One of the two may be "".
 // The keys that a file leaves out are those of its language's shipped lexicon, if there is one.
-func Load(code, path string) (_ *Lexicon, err error) {
+func Load(code, path string) (*Lexicon, error) {
+	if code == DefaultCode && path == "" { // It is read already.
+		return English(), nil
+	}
+	return load(code, path)
+}
+
+func load(code, path string) (_ *Lexicon, err error) {
 	if code != "" {
 		if code, err = ParseCode(code); err != nil {
 			return nil, err
@@ -49,33 +55,25 @@ func Load(code, path string) (_ *Lexicon, err error) {
 	}
 	own := source{name: path}
 	if path != "" {
-		if own, err = readSource(path); err != nil {
+		if err := own.read(); err != nil {
 			return nil, err
 		}
 		if code, err = own.code(code); err != nil {
 			return nil, err
 		}
 	}
-	base := source{values: map[string]json.RawMessage{}}
 	if text, err := shipped.ReadFile("languages/" + code + ".json"); err == nil {
-		if base, err = parse(code+".json", text); err != nil {
-			return nil, err
+		if err := own.fillIn(text); err != nil {
+			return nil, fmt.Errorf("%s.json: %w", code, err)
 		}
 	} else if path == "" {
 		return nil, fmt.Errorf("%w for the language %q, only for %s", ErrNotShipped, code, strings.Join(Codes(), ", "))
 	}
-	maps.Copy(base.values, own.values)
-	var file File
-	for key, value := range base.values {
-		if err := decode(key, value, &file); err != nil {
-			return nil, err
-		}
-	}
-	file.Code = code
-	if err := checkPairs(file.Lexicon); err != nil {
+	own.file.Code = code
+	if err := checkPairs(own.file.Lexicon); err != nil {
 		return nil, own.placed(err)
 	}
-	l, err := New(file)
+	l, err := New(own.file)
 	return l, own.placed(err)
 }
 
@@ -97,31 +95,31 @@ func checkPairs(pairs categorize.Lexicon) error {
 	return nil
 }
 
-// A source is a file's keys, each with its value and its line.
+// A source is a user's file, with the line of each key that it has.
 type source struct {
-	name   string
-	values map[string]json.RawMessage
-	lines  map[string]int
+	name  string
+	file  File
+	lines map[string]int
 }
 
-// readSource spells the words as a model reads a text's: with straight quotes, and accents composed.
-func readSource(path string) (source, error) {
-	text, err := textfile.ReadFile(path)
+// read spells the words as a model reads a text's: with straight quotes, and accents composed.
+func (s *source) read() error {
+	text, err := textfile.ReadFile(s.name)
 	if err != nil {
-		return source{}, err
+		return err
 	}
-	return parse(path, []byte(strings.ReplaceAll(norm.NFC.String(text), "’", "'")))
+	return s.parse([]byte(strings.ReplaceAll(norm.NFC.String(text), "’", "'")))
 }
 
-func parse(name string, text []byte) (source, error) {
-	s := source{name, map[string]json.RawMessage{}, map[string]int{}}
+func (s *source) parse(text []byte) error {
+	s.lines = map[string]int{}
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return s, fmt.Errorf("%s:%d: this is not JSON: %w", name, lineAt(max(syntax.Offset-1, 0)), syntax)
+		return fmt.Errorf("%s:%d: this is not JSON: %w", s.name, lineAt(max(syntax.Offset-1, 0)), syntax)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	if first, _ := decoder.Token(); first != json.Delim('{') {
-		return s, fmt.Errorf(`%s:1: a lexicon is a JSON object, with keys such as "pronouns" and "stopwords"`, name)
+		return fmt.Errorf(`%s:1: a lexicon is a JSON object, with keys such as "pronouns" and "stopwords"`, s.name)
 	}
 	for decoder.More() {
 		token, err := decoder.Token()
@@ -129,16 +127,28 @@ func parse(name string, text []byte) (source, error) {
 		key, line := strings.ToLower(key), lineAt(decoder.InputOffset())
 		var value json.RawMessage
 		if err = cmp.Or(err, decoder.Decode(&value)); err == nil {
-			err = decode(key, value, new(File))
+			err = decode(key, value, &s.file)
 		}
 		if earlier, ok := s.lines[key]; ok {
 			err = keyError{key, fmt.Errorf("the key is on line %d too", earlier)}
 		}
-		if s.values[key], s.lines[key] = value, line; err != nil {
-			return s, s.placed(err)
+		if s.lines[key] = line; err != nil {
+			return s.placed(err)
 		}
 	}
-	return s, nil
+	return nil
+}
+
+// fillIn takes the keys that the file lacks from the text of a shipped lexicon.
+func (s *source) fillIn(text []byte) error {
+	var values map[string]json.RawMessage
+	err := json.Unmarshal(text, &values)
+	for key, value := range values {
+		if err == nil && s.lines[key] == 0 {
+			err = decode(key, value, &s.file)
+		}
+	}
+	return err
 }
 
 // decode sets one key of a file.
@@ -160,12 +170,11 @@ func decode(key string, value json.RawMessage, file *File) error {
 }
 
 // code returns the language of a file, which must be the wanted one if both are named.
-func (s source) code(wanted string) (string, error) {
-	var written string
-	if _ = json.Unmarshal(s.values["code"], &written); written == "" { // It is absent, or known to be a string.
+func (s *source) code(wanted string) (string, error) {
+	if s.file.Code == "" {
 		return cmp.Or(wanted, Undetermined), nil
 	}
-	code, err := ParseCode(written)
+	code, err := ParseCode(s.file.Code)
 	if err == nil && wanted != "" && code != wanted {
 		err = fmt.Errorf("the file is for %q, but the language is to be %q", code, wanted)
 	}
@@ -176,7 +185,7 @@ func (s source) code(wanted string) (string, error) {
 }
 
 // placed puts the file's name before an error, and the line of the key that it is about.
-func (s source) placed(err error) error {
+func (s *source) placed(err error) error {
 	if err == nil {
 		return nil
 	}

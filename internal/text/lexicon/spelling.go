@@ -20,9 +20,11 @@ func (l *Lexicon) addSpelling() {
 	for _, word := range slices.Concat(l.file.Abbreviations, l.file.WholeWords) {
 		word = Straighten(word)
 		l.whole[word] = true
-		if at := strings.IndexFunc(word, unicode.IsLetter); at >= 0 && !l.IsEnglish() { // spaCy's English lists each form.
+		if at := strings.IndexFunc(word, unicode.IsLetter); at >= 0 {
 			letter, size := utf8.DecodeRuneInString(word[at:])
-			l.whole[word[:at]+string(unicode.ToUpper(letter))+word[at+size:]] = true
+			if capitalised := word[:at] + string(unicode.ToUpper(letter)) + word[at+size:]; !l.whole[capitalised] {
+				l.whole[capitalised] = false
+			}
 		}
 	}
 	for _, pair := range l.file.QuotationMarks {
@@ -34,10 +36,13 @@ func (l *Lexicon) addSpelling() {
 }
 
 // Mark looks a word up among the quotation marks.
-func (l *Lexicon) Mark(word string) Mark { return l.orEnglish().marks[word] }
+func (l *Lexicon) Mark(word string) Mark { return l.marks[word] }
 
 // IsWhole reports whether a word, in UTF-8 and with straight quotes, must not be cut.
-func (l *Lexicon) IsWhole(word []byte) bool { return l.orEnglish().whole[string(word)] }
+func (l *Lexicon) IsWhole(word []byte, orCapitalised bool) bool {
+	listed, ok := l.whole[string(word)]
+	return listed || ok && orCapitalised
+}
 
 // OpensSentence knows the words that tell, after an abbreviation, that its full stop also ended a sentence.
 func (l *Lexicon) OpensSentence(word string) bool {

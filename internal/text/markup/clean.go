@@ -14,14 +14,14 @@ import (
 func clean(p *Prose) *Prose { return compose(dropInvisible(p)) }
 
 // IsClean reports whether a plain text is its own prose.
-func IsClean(text string) bool { return clean(&Prose{Text: text}).IsSource() }
+func IsClean(text string) bool { return joinHyphenated(clean(&Prose{Text: text})).IsSource() }
 
 // dropInvisible leaves out zero-width spaces, soft hyphens, direction marks and the like.
 func dropInvisible(under *Prose) *Prose {
 	b := newBuilder(under)
 	from, previous := 0, ' '
 	for at, r := range under.Text {
-		if isFormat(r) && !shapes(previous, r) {
+		if isFormat(r) && !shapes(previous, r) && !splitsWord(under.Text[at:]) {
 			b.copy(from, at)
 			from = at + utf8.RuneLen(r)
 		} else {
@@ -33,6 +33,11 @@ func dropInvisible(under *Prose) *Prose {
 	}
 	b.copy(from, len(under.Text))
 	return b.finish()
+}
+
+// splitsWord reports whether text starts with a soft hyphen that is seen, at the end of a line.
+func splitsWord(text string) bool {
+	return strings.HasPrefix(text, softHyphen+"\n") || strings.HasPrefix(text, softHyphen+"\r")
 }
 
 func isFormat(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"lingmess/internal/offsets"
 )
 
 // Elements that are in none of these sets, such as b, a and span, leave a sentence whole.
@@ -34,15 +36,17 @@ type htmlReader struct {
 	inside      string // the open element that is code or no prose, if any
 	depth       int    // of elements of that name
 	superscript bool
+	outline     *outliner // or nil
 
 	codeText         strings.Builder // of the open code element
 	codeFrom, codeTo int
 }
 
-func readHTML(source *Prose) *Prose {
-	r := htmlReader{writer: newWriter(source, inHTML)}
+func readHTML(source *Prose, outline *outliner) *Prose {
+	r := htmlReader{writer: newWriter(source, inHTML), outline: outline}
 	r.read(source.Text, 0)
 	r.leave()
+	outline.closeFrom(r.writer, 0)
 	return r.finish()
 }
 
@@ -70,6 +74,8 @@ func (r *htmlReader) content(text string, from int) {
 	switch {
 	case codeElements[r.inside]:
 		r.codeText.WriteString(html.UnescapeString(text))
+		r.codeTo = from + len(text)
+	case r.inside == "pre":
 		r.codeTo = from + len(text)
 	case r.inside == "" && (!r.superscript || !citation.MatchString(text)):
 		r.prose(text, from)
@@ -103,13 +109,25 @@ func (r *htmlReader) tag(name string, kind html.TokenType, from, to int) {
 		r.pause(sectionBreak)
 	}
 	if isBlock {
+		r.outline.tag(r.writer, name, kind == html.StartTagToken)
+		r.inHeading(headings[name] && kind == html.StartTagToken)
 		r.superscript = false
 		r.pause(blockBreak)
 	}
 }
 
+// inHeading keeps a heading from change, since its anchor may be made of its words.
+func (r *htmlReader) inHeading(is bool) {
+	if r.syntax &^= frozen; is {
+		r.syntax |= frozen
+	}
+}
+
 // leave ends the open element that is code or no prose.
 func (r *htmlReader) leave() {
+	if r.inside == "pre" {
+		r.outline.code(offsets.Range{Start: r.codeFrom, End: r.codeTo}, true)
+	}
 	r.inlineCode(r.codeText.String(), r.codeFrom, r.codeTo)
 	r.codeText.Reset()
 	r.inside = ""

@@ -4,124 +4,145 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 )
 
 // The parts of the label that starts a line of a chat.
 const (
-	blank = `[\t\p{Zs}]`
-	clock = `\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?:` + blank + `?(?i:[ap]\.?m\b\.?)|Z|[+-]\d\d:?\d\d| UTC)?`
-	date  = `(?:\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|[A-Z][a-z]{2,8} \d{1,2}(?:, \d{4})?|Today|Yesterday)`
-	when  = `(?:` + date + `(?:,? | at |T))?` + clock
-	stamp = `(?:\[` + when + `\]|\(` + when + `\)|` + when + `)`
-	dash  = blank + `*(?:[-–—|,]` + blank + `*)?`
-	name  = `(?P<name>[\pL@+~][^:\t<>\[\]()*"“”!?,;=|]{0,48}?)`
-	aside = `(?: \([^()]{1,100}\))?` // "Ana (host)"
-	bold  = `(?:\*\*|__)?`
-	colon = bold + ` ?[:：]` + bold + `(?:` + blank + `+|$)`
+	blank   = `[\t\p{Zs}]`
+	clock   = `\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?:` + blank + `?(?i:[ap]\.?` + blank + `?m\b\.?)|Z|[+-]\d\d:?\d\d| UTC| GMT)?`
+	month   = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?`
+	weekday = `(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?`
+	day     = `\d{1,4}[./-]\d{1,2}(?:[./-]\d{1,4})?\.?|(?:` + month + ` \d{1,2}(?:st|nd|rd|th)?|\d{1,2}[ -]` + month + `)(?:,?[ -]\d{2,4})?`
+	date    = `(?:(?:` + weekday + `,? )?(?:` + day + `)|` + weekday + `|Today|Yesterday)`
+	when    = `(?:` + date + `(?:,? +| at |T))?` + clock
+	filler  = `[^\[\]A-Za-z]*` // a date in any order, or a second time
+	stamp   = `(?:\[` + filler + when + filler + `\]|\(` + when + `\)|` + when + `)`
+	dash    = blank + `*(?:[-–—|,·•]` + blank + `*)?`
+	name    = `(?P<name>[\pL@+~][^:：\t<>\[\]()*"“”!?;=|]{0,48}?)`
+	aside   = `(?P<firm> \| [^:]+?)?(?: \([^()]+\)| \[[^\[\]]+\]| <[^<>]+>| (?i:to everyone))*` // "Ana | Acme (host)"
+	bold    = `(?:\*\*|__)?`
+	who     = bold + `\[?` + name + `\]?` + bold + aside
+	colon   = bold + ` ?(?::` + bold + `(?:` + blank + `+|$|(?P<touching>[\pL"“]))|：` + bold + blank + `*)`
+	lineEnd = `(?: \(?(?i:edited)\)?)?` + blank + `*$`
 )
 
-// labelForms are tried in order. A form with a time or brackets is sure: prose does not look like it.
-// They are large, so each is compiled when it is first needed.
+// A form is a way of saying who speaks. A chat keeps to one.
+type form int
+
+const (
+	noLabel  form = iota
+	named         // Ana: Hello
+	above         // Ana  10:02, above her words
+	withRole      // Ana Ruiz -- Analyst, above her words
+	certain       // a time and a colon, or a tag: prose does not look like it
+)
+
+// labelForms are tried in order. They are large, so each is compiled when it is first needed.
 var labelForms = []struct {
 	pattern func() *regexp.Regexp
-	sure    bool
+	form    form
 }{
-	{labelForm(stamp + blank + `+From ` + name + `(?: to [^:]{1,60})?` + colon), true},               // 10:02:11 From Ana to Everyone:
-	{labelForm(stamp + dash + bold + name + aside + colon), true},                                    // [10:02] Ana:
-	{labelForm(bold + name + bold + aside + dash + stamp + colon), true},                             // Ana (10:02):
-	{labelForm(`(?:` + stamp + blank + `+)?<v(?:\.\S+)? ` + name + `>`), true},                       // <v Ana>
-	{labelForm(stamp + blank + `+<[ @+]?` + name + `>` + blank), true},                               // 10:02 <ana>
-	{labelForm(`<[@+]?(?P<name>\pL[\w|-]{1,30})>` + blank), false},                                   // <ana>
-	{labelForm(`(?:[-*•] |>> ?)?` + bold + name + aside + colon + `(?:\[` + when + `\] ?)?`), false}, // Ana:
-	{labelForm(bold + name + bold + aside + dash + stamp + `$`), false},                              // Ana  10:02, above her words
+	{lineStart(stamp + blank + `+(?i:from)` + blank + `+` + name + aside + `(?:` + blank + `+(?i:to) [^:]+)?` + colon), certain}, // 10:02 From Ana to Raj:
+	{lineStart(stamp + dash + who + colon), certain},                                      // [10:02] Ana:
+	{lineStart(who + dash + stamp + colon), certain},                                      // Ana (10:02):
+	{lineStart(`(?:` + stamp + blank + `+)?<v(?:\.\S+)? ` + name + aside + `>`), certain}, // <v Ana>
+	{lineStart(stamp + blank + `+<[ @+]?` + name + `>` + blank), certain},                 // 10:02 <ana>
+	{lineStart(`<[@+]?(?P<name>\pL[\w|-]{1,30})>` + blank), named},                        // <ana>
+	{lineStart(`(?:[-*•] ?|>> ?)?` + who + colon + `(?:\[` + when + `\] ?)?`), named},     // Ana:
+	{lineStart(who + dash + stamp + lineEnd), above},                                      // Ana  10:02
+	{lineStart(stamp + dash + who + lineEnd), above},                                      // [10:02] Ana
 }
 
 var (
-	leadingStamp = labelForm(stamp + `(?:` + blank + dash + `|$)`)
-	cueTimes     = labelForm(clock + ` --> ` + clock + `.*|WEBVTT\b.*`) // of subtitles
+	leadingStamp = lineStart(stamp + `(?:` + blank + dash + `|$)`)
+	nameAlone    = lineStart(who + blank + `*$`)
+	anyClock     = regexp.MustCompile(clock)
 )
 
-func labelForm(pattern string) func() *regexp.Regexp {
+func lineStart(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + blank + `*(?:` + pattern + `)`) })
 }
-
-// notSpeakers are words that label a line of prose, a form or a log.
-var notSpeakers = setOf(`
-	a abstract action actions address advice after age agenda aim answer args arguments attendees attention author background bad bcc
-	before benefits bug category cause caution cc chapter comment comments conclusion conclusions cons contact content context
-	correction cost danger date day deadline debug decision default definition description details disclaimer duration edit email
-	error example examples exception exercise expected fact fatal figure fix fixme from function fyi goal good hint id idea impact
-	important info ingredients input instructions issue item items keywords level link location message method methods mode name nb
-	next note notes notice objective option options output overview owner p.s parameters part participants phone point present price
-	priority problem product pros ps purpose q question rating re reason reference references remark remember reminder requirements
-	result results returns review right risk rule scene section see sent solution source sources status step steps subject summary
-	syntax table tags task text time tip tips title tldr to todo topic total trace type update url usage value version warn warning
-	what when where who why wrong`)
-
-// particles are the words of a name that need no capital.
-var particles = setOf("al bin da de del der di du el la le of the van von")
 
 // A label is the start of a line that says who speaks.
 type label struct {
 	speaker string // "" for a label such as "Note:"
+	firm    string // " | Acme", which may be all that tells two speakers apart
+	role    string // "Chief Financial Officer", with any firm
 	length  int    // in bytes
-	sure    bool
+	form    form
+	weak    bool // it is a speaker's only if it comes again
 }
 
-// readLabel reports false if the line has nothing like a label.
-func readLabel(line string) (label, bool) {
-	const longest = 200
-	head := line[:min(len(line), longest)]
-	if !strings.ContainsAny(head, ":：<") {
-		return label{}, false
+// longestLabel bounds the part of a line that is looked at.
+const longestLabel = 200
+
+func headOf(line string) string { return line[:min(len(line), longestLabel)] }
+
+// readLabel returns the zero label if the line has none that is understood.
+func readLabel(line string) label {
+	if !strings.ContainsAny(headOf(line), ":：<") {
+		return label{}
 	}
-	for _, form := range labelForms {
-		match := form.pattern().FindStringSubmatch(head)
-		if match == nil || len(match[0]) == longest {
-			continue
-		}
-		words := strings.Fields(strings.TrimLeft(match[form.pattern().SubexpIndex("name")], "@~"))
-		switch {
-		case len(words) == 0 || !isName(words, form.sure):
-		case isHeading(words):
-			return label{}, true
-		default:
-			return label{strings.Join(words, " "), len(match[0]), form.sure}, true
+	for _, candidate := range labelForms {
+		if l := matchLabel(candidate.pattern(), candidate.form, line); l.form != noLabel {
+			return l
 		}
 	}
-	return label{}, false
+	return label{}
 }
 
-// isName tells "Dr. Ana de Souza" and "ana_92" from "The trouble is this".
-func isName(words []string, sure bool) bool {
-	const mostWords = 5
-	if len(words) == 1 || sure && len(words) == 2 {
+func matchLabel(pattern *regexp.Regexp, form form, line string) label {
+	match := pattern.FindStringSubmatch(headOf(line))
+	if match == nil || len(match[0]) == longestLabel {
+		return label{}
+	}
+	group := func(name string) string {
+		if i := pattern.SubexpIndex(name); i >= 0 {
+			return match[i]
+		}
+		return ""
+	}
+	words := strings.Fields(strings.TrimLeft(group("name"), "@~"))
+	switch {
+	case !isName(words, form == certain):
+		return label{}
+	case isHeading(words):
+		return label{form: form}
+	}
+	l := label{speaker: strings.Join(words, " "), firm: group("firm"), length: len(match[0]), form: form}
+	if touching := group("touching"); touching != "" {
+		l.length = strings.LastIndex(match[0], ":"+touching) + 1
+	}
+	l.weak = form == named && (group("touching") != "" || strings.Contains(l.speaker, ",")) // "std::map", "Paris, France:"
+	return l
+}
+
+var (
+	// labelEnd is what may part a name from the words that follow it, other than a colon.
+	labelEnd    = regexp.MustCompile(`[\]\t|»►▶→]|^<?[^<>]*>|^\([^()]*\)| [-–—] `)
+	firstColon  = regexp.MustCompile(`:(?:[^/]|$)|：`)
+	parenthesis = regexp.MustCompile(`(.)\([^()]*\)`)
+)
+
+// mayBeLabel reports whether a line could start another's turn, in a layout that is not understood: it has a time,
+// or a separator follows a few words that are no clause.
+func mayBeLabel(line string) bool {
+	const time, mostWords, fewWords = "\x00", 12, 4
+	head := headOf(strings.TrimSpace(line))
+	if strings.Contains(head, ":") {
+		head = anyClock.ReplaceAllString(head, time)
+	}
+	head = parenthesis.ReplaceAllString(head, "$1")
+	if end := firstColon.FindStringIndex(head); end != nil && isPhrase(head[:end[0]], mostWords) {
 		return true
 	}
-	for _, word := range words {
-		if startsLower(word) && !particles[word] {
-			return false
-		}
+	if end := labelEnd.FindStringIndex(head); end != nil && isPhrase(head[:end[1]], fewWords) {
+		return true
 	}
-	return len(words) <= mostWords
-}
-
-// isHeading knows "Note", "Step 2" and "Due Date". "Speaker A" is a speaker.
-func isHeading(words []string) bool {
-	isListed := func(word string) bool { return notSpeakers[strings.ToLower(strings.Trim(word, "._"))] }
-	first, last := words[0], words[len(words)-1]
-	if len(words) == 1 || len(last) == 1 || strings.ContainsFunc(last, unicode.IsDigit) {
-		return isListed(first)
+	before, after, isTimed := strings.Cut(head, time)
+	if !isTimed || hasLetter(before) {
+		return isTimed && isPhrase(before, mostWords) && (isPhrase(after, fewWords) || !hasLetter(after))
 	}
-	return isListed(last) && !surnames[last]
-}
-
-// surnames are those of notSpeakers that often end a person's name.
-var surnames = setOf("Day Price Link To")
-
-func startsLower(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsLower(first)
+	next := wordsOf(after)
+	return len(next) > 0 && !isFunctionWord(next[0]) // not "10:30 would suit me"
 }

@@ -38,21 +38,23 @@ func asSaved(source string) []string {
 func TestMarkdown(t *testing.T) {
 	for source, want := range map[string]string{
 		"": "",
-		"# Plan B {#b}\nShe *really* **left**.\nHe ~~sat~~.":                 "Plan B .|She really left.\nHe sat.",
-		"Title\n=====\n\n- one\n- [x] two!\n  1. three:\n\n> “Four.”":        "Title .|one .|two!|three:|“Four.”",
-		"---\ntitle: She\n\ntags: [he]\n---\nAda left.":                      "Ada left.",
-		"+++\ntitle = 'She'\n+++\nAda left.":                                 "Ada left.",
-		"---\n\nAda left.\n\n---\n":                                          "Ada left.",
-		"A.\n\n```go\nshe := it\n```\n\n    he\n\n$$\nx_i * y\n$$\n\nB.":     "A.|B.",
-		"Call `it` or `` a`b\nc ``, or <code>she &lt;</code>.":               "Call «it» or «a`b c», or «she <».",
-		`[Ada](her.md "she") saw ![him](he.png) [Bo][b].` + "\n\n[b]: it.md": "Ada saw Bo.",
-		"See https://x.org/she_it?a=1, <https://y.org> or he@x.org.":         "See «https://x.org/she_it?a=1», «https://y.org» or «he@x.org».",
-		`AT&amp;T \*won\* &#8220;it&#x201d; &copy &nope; a\b.`:               `AT&T *won* “it” &copy &nope; a\b.`,
-		"| Who | Did |\n|---|---|\n| Ada | `a\\|b` \\| c |":                  "Who .|Did .|Ada .|«a\\|b» | c .",
-		"> [!NOTE]\n> Ada[^1] left {{ site.it }}.\n\n[^1]: She did so.":      "Ada left «{{ site.it }}».|She did so.",
-		"> <div title=\"she\n> he\">Ada\n> left.</div>\n\n<!-- it -->":       "Ada left.",
-		"<script>\nshe\n\nhe\n</script>\n\nUse <pre> tags.\n\nAda left.":     "Use .|Ada left.",
-		"**Ada**\nleft,  \n`x`\nand\\\nsat.":                                 "Ada\nleft,\n«x»\nand\nsat.",
+		"import A from './she'\n\nexport const b = {\n  c: 'it'}\n\nAda left.": "Ada left.",
+		"!!! note\n\n    Ada left.\n    She ran.\n\n    it = 1\n":              "!!! note .|Ada left.\nShe ran.",
+		"# Plan B {#b}\nShe *really* **left**.\nHe ~~sat~~.":                   "Plan B .|She really left.\nHe sat.",
+		"Title\n=====\n\n- one\n- [x] two!\n  1. three:\n\n> “Four.”":          "Title .|one .|two!|three:|“Four.”",
+		"---\ntitle: She\n\ntags: [he]\n---\nAda left.":                        "Ada left.",
+		"+++\ntitle = 'She'\n+++\nAda left.":                                   "Ada left.",
+		"---\n\nAda left.\n\n---\n":                                            "Ada left.",
+		"A.\n\n```go\nshe := it\n```\n\n    he\n\n$$\nx_i * y\n$$\n\nB.":       "A.|B.",
+		"Call `it` or `` a`b\nc ``, or <code>she &lt;</code>.":                 "Call «it» or «a`b c», or «she <».",
+		`[Ada](her.md "she") saw ![him](he.png) [Bo][b].` + "\n\n[b]: it.md":   "Ada saw Bo.",
+		"See https://x.org/she_it?a=1, <https://y.org> or he@x.org.":           "See «https://x.org/she_it?a=1», «https://y.org» or «he@x.org».",
+		`AT&amp;T \*won\* &#8220;it&#x201d; &copy &nope; a\b.`:                 `AT&T *won* “it” &copy &nope; a\b.`,
+		"| Who | Did |\n|---|---|\n| Ada | `a\\|b` \\| c |":                    "Who .|Did .|Ada .|«a\\|b» | c .",
+		"> [!NOTE]\n> Ada[^1] left {{ site.it }}.\n\n[^1]: She did so.":        "Ada left «{{ site.it }}».|She did so.",
+		"> <div title=\"she\n> he\">Ada\n> left.</div>\n\n<!-- it -->":         "Ada left.",
+		"<script>\nshe\n\nhe\n</script>\n\nUse <pre> tags.\n\nAda left.":       "Use .|Ada left.",
+		"**Ada**\nleft,  \n`x`\nand\\\nsat.":                                   "Ada\nleft,\n«x»\nand\nsat.",
 	} {
 		for _, saved := range asSaved(source) {
 			assert.Equal(t, want, show(read(t, saved, markup.Markdown)), "%q", saved)
@@ -91,6 +93,23 @@ func TestTextsThatLookTheSameAreTheSame(t *testing.T) {
 	}
 }
 
+func TestAWordThatALineEndSplitsIsOneWord(t *testing.T) {
+	for source, want := range map[string]string{
+		"the weat-\nher.": "the weather.", "the weat- \n  her.": "the weather.", "the weat\u00ad\nher.": "the weather.", "THE WEAT‐\nHER.": "THE WEATHER.",
+		"Whit-\nfield's ot-\nher-\nwise.": "Whitfield's otherwise.", "Jean-\nLuc's mother-in-\nlaw.": "Jean-Luc's mother-in-law.",
+		"A well-known and well-\nknown man.": "A well-known and well-known man.",
+	} {
+		for _, saved := range asSaved(source) {
+			for _, kind := range []markup.Kind{markup.Text, markup.Markdown, markup.Chat, markup.Mail} {
+				assert.Equal(t, want, read(t, saved, kind).Text, "%s %q", kind, saved)
+			}
+		}
+	}
+	for _, source := range []string{"But I-\nShe left.", "one -\nshe left", "1990-\n1995", "a-\n- b"} {
+		assert.True(t, markup.IsClean(source), source)
+	}
+}
+
 func TestUnknownKind(t *testing.T) {
 	_, err := markup.Read("", "latex")
 	assert.ErrorContains(t, err, `"latex"`)
@@ -110,7 +129,7 @@ func TestCanMention(t *testing.T) {
 
 var fragments = append(strings.Fields("Ada she it . : # * ** _ ` ``` [ ] ( ) ![ ]: | --- - > 1. \\ & &amp; &#10; &copy < </ <b> </b> <p> <br> <code> </code> "+
 	"<pre> <sup> <script> <!-- --> {{ }} [^1] http://a.b c@d.e [10:02] é 👩‍👧"),
-	" ", " ", " ", "    ", "\t", "\n", "\n", "\n\n", "\r\n", "\r", "\nAna: I ", "\nRaj: ", "|-|-|\n", "e\u0301", "\u0344", "\u200b", "\ufeff", "\x00", "\xff", "\x1b[0m")
+	" ", " ", " ", "    ", "\t", "\n", "\n", "\n\n", "\r\n", "\r", "\nAna: I ", "\nRaj: ", "-\n", "\nFrom: Ana\n", "\nSubject:", " wrote:\n> ", "\n0:01.0 --> 0:02.0\n", "<v Ana>", "</v>", "\n10:02\n", "|-|-|\n", "e\u0301", "\u0344", "\u200b", "\ufeff", "\x00", "\xff", "\x1b[0m")
 
 func TestRandomSources(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -131,12 +150,14 @@ func FuzzRead(f *testing.F) {
 // checkMap holds each byte of the prose to its place in the source.
 func checkMap(t *testing.T, source string) {
 	markup.Detect(source)
-	for _, kind := range []markup.Kind{markup.Text, markup.Markdown, markup.HTML, markup.Chat} {
+	for _, kind := range []markup.Kind{markup.Text, markup.Markdown, markup.HTML, markup.Chat, markup.Mail} {
 		p, err := markup.Read(source, kind)
 		if err != nil {
 			require.ErrorIs(t, err, markup.ErrTooComplex, "%q", source)
 			continue
 		}
+		p.HasOneVoice()
+		p.Replace(0, len(p.Text), "Ada")
 		lastFrom, lastTo := 0, 0
 		for at := range len(p.Text) {
 			from, to := p.ToSource(at, at+1)

@@ -5,27 +5,32 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"lingmess/internal/offsets"
 )
 
 // Prose is the text that a model reads. Its methods take byte ranges.
 type Prose struct {
 	Text  string // blocks and turns are parted by a blank line
 	Turns []Turn // of a chat, in order; text outside them has no speaker
+	// HasStrangers says that there may be people in the conversation besides the speakers of Turns.
+	HasStrangers bool
 
-	under  *Prose  // what this was made from; nil for the source itself
-	pieces []piece // cover Text, and are in the order of under.Text too
-	code   []Range // inline code and addresses, in order
+	under  *Prose          // what this was made from; nil for the source itself
+	pieces []piece         // cover Text, and are in the order of under.Text too
+	code   []offsets.Range // inline code and addresses, in order
 
+	kept []func() []offsets.Range // each gives ranges of Text that must not change, in order and apart
+
+	isSpoken    bool // it was read as turns
 	hidesMarkup bool // what lies between pieces must be kept
 	hasLinkDefs bool // a word in brackets may be a Markdown link
 }
 
-// A Range is the bytes from Start to End.
-type Range struct{ Start, End int }
-
 // A Turn is one speaker's part of [Prose.Text].
 type Turn struct {
 	Speaker    string
+	Role       string // as the label gives it, or ""
 	Start, End int
 }
 
@@ -48,8 +53,15 @@ const (
 // IsSource reports whether the prose is the source itself.
 func (p *Prose) IsSource() bool { return p.under == nil }
 
+func (p *Prose) source() *Prose {
+	for p.under != nil {
+		p = p.under
+	}
+	return p
+}
+
 // Code lists the inline code and the addresses. They stay in the prose to keep its sentences whole.
-func (p *Prose) Code() []Range { return p.code }
+func (p *Prose) Code() []offsets.Range { return p.code }
 
 // ToSource maps a range of the prose to the source. It is empty for what the source does not have, as an added full stop.
 func (p *Prose) ToSource(start, end int) (from, to int) {
@@ -156,7 +168,7 @@ func (b *builder) add(text string, from, to int, how origin) {
 	next := piece{start: b.text.Len(), end: b.text.Len() + len(text), from: from, to: to, origin: how, syntax: b.syntax}
 	b.text.WriteString(text)
 	if how == code {
-		b.code = append(b.code, Range{next.start, next.end})
+		b.code = append(b.code, offsets.Range{Start: next.start, End: next.end})
 	}
 	if n := len(b.pieces); n > 0 && how == copied {
 		if last := &b.pieces[n-1]; last.origin == copied && last.to == from && last.syntax == b.syntax {
@@ -180,9 +192,14 @@ func (b *builder) finish() *Prose {
 	p.Text = b.text.String()
 	for _, r := range p.under.code {
 		if start, end := p.up(r.Start, r.End); start < end {
-			p.code = append(p.code, Range{start, end})
+			p.code = append(p.code, offsets.Range{Start: start, End: end})
 		}
 	}
-	slices.SortFunc(p.code, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
+	for _, turn := range p.under.Turns {
+		turn.Start, turn.End = p.up(turn.Start, turn.End)
+		p.Turns = append(p.Turns, turn)
+	}
+	p.isSpoken, p.HasStrangers = p.isSpoken || p.under.isSpoken, p.HasStrangers || p.under.HasStrangers
+	slices.SortFunc(p.code, func(a, b offsets.Range) int { return cmp.Compare(a.Start, b.Start) })
 	return &p
 }

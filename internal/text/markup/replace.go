@@ -2,16 +2,24 @@ package markup
 
 import (
 	"regexp"
+	"slices"
+	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"lingmess/internal/offsets"
 )
 
 // syntax says how text must be written at a place.
 type syntax uint8
 
 const (
-	inChat syntax = iota + 1
+	inChat       syntax = iota + 1
+	inMarkedChat        // a transcript inside Markdown or HTML
+	inSubRip
+	inWebVTT
 	inHTML
 	inMarkdown
 
@@ -24,8 +32,32 @@ type Edit struct {
 	Text       string
 }
 
+// Keep has [Prose.Replace] refuse any change to the ranges of Text that find returns. It is called once, and only if needed.
+func (p *Prose) Keep(find func() []offsets.Range) {
+	p.kept = append(p.kept, sync.OnceValue(func() (merged []offsets.Range) {
+		for _, r := range slices.SortedFunc(slices.Values(find()), func(a, b offsets.Range) int { return a.Start - b.Start }) {
+			if last := len(merged) - 1; last >= 0 && r.Start <= merged[last].End {
+				merged[last].End = max(merged[last].End, r.End)
+			} else {
+				merged = append(merged, r)
+			}
+		}
+		return merged
+	}))
+}
+
+func (p *Prose) keepVerbatim() { p.Keep(func() []offsets.Range { return findVerbatim(p.Text) }) }
+
+func (p *Prose) isKept(start, end int) bool {
+	return slices.ContainsFunc(p.kept, func(find func() []offsets.Range) bool {
+		kept := find()
+		i := sort.Search(len(kept), func(i int) bool { return kept[i].End > start })
+		return i < len(kept) && kept[i].Start < end
+	})
+}
+
 // Replace turns a replacement in the prose into one in the source, escaped for its place. An empty range inserts text
-// after a word. It reports false if markup or code would be lost: the range holds some, or is the key of a link.
+// after a word. It reports false if markup or code would be lost: the range holds some, or a link may depend on it.
 //
 // Where text only adds to what it replaces, as an annotation does, the source's own spelling of that is kept.
 func (p *Prose) Replace(start, end int, text string) (Edit, bool) {
@@ -37,15 +69,14 @@ func (p *Prose) Replace(start, end int, text string) (Edit, bool) {
 	if !ok {
 		return Edit{}, false
 	}
-	source := p
-	for source.under != nil {
-		source = source.under
-	}
 	from, _ := p.ToSource(start, end)
-	return Edit{from, edit.End, source.Text[from:edit.End] + edit.Text}, true
+	return Edit{from, edit.End, p.source().Text[from:edit.End] + edit.Text}, true
 }
 
 func (p *Prose) replace(start, end int, text string) (Edit, bool) {
+	if p.isKept(min(start, end-1), end) {
+		return Edit{}, false
+	}
 	if p.under == nil {
 		return Edit{start, end, text}, true
 	}
@@ -60,9 +91,9 @@ func (p *Prose) replace(start, end int, text string) (Edit, bool) {
 	}
 	from, to := p.down(start, end)
 	switch pieces[0].syntax {
-	case inChat:
+	case inChat, inMarkedChat, inSubRip:
 		text = oneLine.Replace(text)
-	case inHTML:
+	case inHTML, inWebVTT:
 		text = htmlEscaper.Replace(text)
 	case inMarkdown:
 		text = p.escapeMarkdown(oneLine.Replace(text), p.under.Text[:from], p.under.Text[to:])

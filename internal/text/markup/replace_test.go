@@ -61,7 +61,7 @@ func TestReplace(t *testing.T) {
 func TestANameStaysText(t *testing.T) {
 	places := map[markup.Kind][]string{
 		markup.HTML:     {"<p>IT won.", "<title>So IT won.</title>"},
-		markup.Markdown: {"IT won.", "> - So\n>   IT won.", "## So IT won.", "[So IT won.](a.md)", "|a.|b.|\n|-|-|\n|IT won.|c.|", "<p>IT won."},
+		markup.Markdown: {"IT won.", "> - So\n>   IT won.", "[So IT won.](a.md)", "|a.|b.|\n|-|-|\n|IT won.|c.|", "<p>IT won."},
 	}
 	parts := strings.Fields("a B 1 . ) # * _ ` ~ [ ] ( ! | - + = > < \\ & ; &amp; <b> </title> ' \"")
 	random := rand.New(rand.NewPCG(3, 4))

@@ -23,15 +23,19 @@ const (
 	entity   = `&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[a-zA-Z][a-zA-Z0-9]{1,31})`
 	escaped  = `\\[[:punct:]]`
 	note     = `\[\^[^\[\]\s]+\]:?|\[![A-Z]+\]|\{#[\w-]+\}` // a footnote's mark, an alert's, a heading's id
-	backtick = "```[^`]+```|`[^`\n]+`"
+	backtick = "```[^`]+```|\\B`[^`\n]+`"
 )
 
 // The first group of each is code. The second is decoded, and any other match is left out.
 var special = map[syntax]*regexp.Regexp{
 	inChat:     regexp.MustCompile(`(` + address + `|` + backtick + `)`),
+	inSubRip:   specialInCues,
+	inWebVTT:   specialInCues,
 	inHTML:     regexp.MustCompile(`(` + address + `|` + template + `)|(` + entity + `;?)`),
 	inMarkdown: regexp.MustCompile(`(` + address + `|` + template + `)|(` + entity + `;|` + escaped + `)|` + note),
 }
+
+var specialInCues = regexp.MustCompile(`(` + address + `)|(` + entity + `;)|` + cueTag)
 
 // A writer builds prose from the text between markup. It reduces each gap between words to one space or break.
 type writer struct {
@@ -46,10 +50,13 @@ func newWriter(under *Prose, s syntax) *writer {
 }
 
 // pause asks for a gap. The strongest one wins.
-func (w *writer) pause(gap string) {
-	if len(gap) > len(w.gap) || gap == lineBreak && w.gap == space {
-		w.gap = gap
+func (w *writer) pause(gap string) { w.gap = stronger(w.gap, gap) }
+
+func stronger(gap, other string) string {
+	if len(other) > len(gap) || other == lineBreak && gap == space {
+		return other
 	}
+	return gap
 }
 
 // word writes the gap, then text, which stands for under.Text[from:to].
@@ -79,7 +86,7 @@ func (w *writer) inlineCode(text string, from, to int) {
 // prose writes text that holds no tags, and starts at the byte from.
 func (w *writer) prose(text string, from int) {
 	at := from
-	if strings.ContainsAny(text, "@&\\[{`") || strings.Contains(text, "://") || strings.Contains(text, "www.") {
+	if strings.ContainsAny(text, "@&\\[{`<") || strings.Contains(text, "://") || strings.Contains(text, "www.") {
 		for _, match := range special[w.syntax&^frozen].FindAllStringSubmatchIndex(text, -1) {
 			w.words(text[at-from:match[0]], at)
 			at = from + match[1]

@@ -49,9 +49,10 @@ func TestAgreement(t *testing.T) {
 
 func TestNamesThatDiffer(t *testing.T) {
 	for want, pairs := range map[bool]string{
-		true: "Bank of Ghana=Bank of Kenya|Hall A=Hall B|room 1=room 12|Henry V=Henry VIII|Kim Diaz=the poet Lee Diaz",
+		true: "Bank of Ghana=Bank of Kenya|Hall A=Hall B|room 1=room 12|Henry V=Henry VIII|Kim Diaz=the poet Lee Diaz|" +
+			"Company A=Company B.|Company A=Company C|Building A=Building B|Company A=Firm B|Mr. A=Mr. B",
 		false: "Kim Diaz=Diaz|Kim Diaz=Dr. Diaz|K. Diaz=Kim Diaz|Chris Diaz=Christopher Diaz|Acme Inc.=Acme Tools|Kim Diaz=Kim A. Diaz|" +
-			"Kim=Lee|the old mill=the new mill",
+			"Company A=Company A.|Kim D.=Kim Diaz|Kim=Lee|the old mill=the new mill",
 	} {
 		for pair := range strings.SplitSeq(pairs, "|") {
 			a, b, _ := strings.Cut(pair, "=")
@@ -66,5 +67,26 @@ func TestAcronyms(t *testing.T) {
 	assert.Empty(t, read("a big dog").Acronyms())
 	for phrase, want := range map[string]string{"the U.N.": "UN", "DOE's": "DOE", "Doe": "", "A": "", "DOE staff": ""} {
 		assert.Equal(t, want, read(phrase).Acronym(phrase), phrase)
+	}
+}
+
+func TestInLastSentence(t *testing.T) {
+	for _, marked := range []string{ // A bar is where the mention should start.
+		"Firm A. |Kim Lee", "Firm A . |Kim Lee", "Company B. |Company B", "Workshop D. |Ngozi Okafor", "Studio C. |Maria",
+		"Henry V. |Thomas Lind", "Acme Inc. |Ngozi Okafor", "the U.S. |Tom Lee", "Oslo . |Tom",
+		"|Ulysses S. Grant", "|Mary J. Blige", "|John F. Kennedy Airport", "|T. S. Eliot", "|J. Robert Oppenheimer", "|Dr. Tom Lee",
+		"|the U.S. Army", "|Acme Co. Ltd.", "|St. Louis", "|Hon . Tom Lee", "|Booker T. Washington Jr.", "|the head of Firm A. Kim Lee",
+	} {
+		before, _, _ := strings.Cut(marked, "|")
+		words := strings.Fields(strings.Replace(marked, "|", "", 1))
+		assert.Equal(t, len(strings.Fields(before)), mention.InLastSentence(words, 0, len(words)-1), marked)
+	}
+}
+
+func TestNameOfLabel(t *testing.T) {
+	for label, want := range map[string]mention.Name{
+		"DR. CHEN": {"chen"}, "ana.ruiz": {"ana", "ruiz"}, "MarioJ.Lucero": {"mario", "lucero"}, "Ruiz, Zoë": {"ruiz", "zoë"}, "A": nil,
+	} {
+		assert.Equal(t, want, mention.NameOfLabel(label), label)
 	}
 }

@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,9 +22,9 @@ func (ph Phrase) Name() (name Name) {
 		tokens = ph.TrailingName().Words
 	}
 	for i, t := range tokens {
-		word := strings.TrimSuffix(t.Folded, ".")
+		word := strings.Trim(strings.TrimSuffix(t.Folded, "."), "<@>")
 		isDressing := i < len(tokens)-1 && english.IsTitle(word) || corporate[word] || particles[word] || !english.IsWord(word)
-		if !isDressing {
+		if !isDressing || corporate[word] && len(tokens) == i+2 && isLabel(tokens[i+1]) { // "Company A"
 			name = append(name, word)
 		}
 	}
@@ -31,7 +32,15 @@ func (ph Phrase) Name() (name Name) {
 }
 
 func isLabel(t Token) bool {
-	return len(t.Folded) == 1 && t.Capital || unicode.IsDigit(rune(t.Folded[0]))
+	return len(strings.TrimSuffix(t.Folded, ".")) == 1 && t.Capital || unicode.IsDigit(rune(t.Folded[0]))
+}
+
+// label returns the letter or the number that ends a name, or "".
+func (n Name) label() string {
+	if len(n) > 0 && (len(n[len(n)-1]) == 1 || unicode.IsDigit(rune(n[len(n)-1][0]))) {
+		return n[len(n)-1]
+	}
+	return ""
 }
 
 // TrailingName returns the capitalised words that end the phrase as its head, after a common noun or an adjective.
@@ -49,22 +58,29 @@ func (ph Phrase) TrailingName() Phrase {
 
 // Within reports whether each of its words is in other, in full or shortened: "J. Parker" is within "John Parker".
 func (n Name) Within(other Name) bool {
-	return len(n) > 0 && !slices.ContainsFunc(n, func(word string) bool { return !other.has(word) })
+	return len(n) > 0 && !slices.ContainsFunc(n, func(word string) bool {
+		// A word that both have explains no other: the "C" of "Company C" is not short for "Company".
+		return !slices.ContainsFunc(other, func(theirs string) bool {
+			return theirs == word || !slices.Contains(n, theirs) && (shortens(theirs, word) || shortens(word, theirs))
+		})
+	})
 }
 
-func (n Name) has(word string) bool {
-	return slices.ContainsFunc(n, func(own string) bool { return own == word || shortens(own, word) || shortens(word, own) })
-}
+// Matches reports whether either name is within the other.
+func (n Name) Matches(other Name) bool { return n.Within(other) || other.Within(n) }
 
 // shortens knows initials, plurals, and "Chris" for "Christopher". Numbers have no short form.
 func shortens(short, long string) bool {
-	return strings.HasPrefix(long, short) && !strings.ContainsFunc(long, unicode.IsDigit) && strings.Trim(long, "ivx") != ""
+	return strings.HasPrefix(long, short) && !strings.ContainsFunc(long, unicode.IsDigit) && !isRoman(long)
 }
 
+func isRoman(word string) bool { return strings.Trim(word, "ivx") == "" }
+
 // Differs reports whether two names look alike, but each has a word that the other lacks: "University of Oslo" and
-// "University of Bergen", or "Building A" and "Building B".
+// "University of Bergen", or "Building A" and "Hall B".
 func (n Name) Differs(other Name) bool {
-	return slices.ContainsFunc(n, func(word string) bool { return slices.Contains(other, word) }) && !n.Within(other) && !other.Within(n)
+	areAlike := slices.ContainsFunc(n, func(word string) bool { return slices.Contains(other, word) }) || n.label() != "" && other.label() != ""
+	return areAlike && !n.Matches(other)
 }
 
 // Acronyms returns the ways in which a proper name of several words may be cut down to its initials, in capitals.
@@ -100,4 +116,17 @@ func (ph Phrase) Acronym(text string) string {
 		return ""
 	}
 	return letters
+}
+
+var labelWord = regexp.MustCompile(`\p{Lu}+[\p{Ll}\pM]*|[\pL\pM]+|\pN+`)
+
+// NameOfLabel returns the name in a speaker's label, which may be written "DR. CHEN", "ana.ruiz" or "AnaRuiz".
+// A letter is left out, since speaker "A" is not everyone whose name starts so.
+func NameOfLabel(label string) (name Name) {
+	for _, word := range labelWord.FindAllString(label, -1) {
+		if word = english.Fold(word); !english.IsTitle(word) && !particles[word] && len(word) > 1 {
+			name = append(name, word)
+		}
+	}
+	return name
 }

@@ -5,13 +5,14 @@ import (
 	"strings"
 	"unicode"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/text/english"
 	"lingmess/internal/text/words"
 )
 
 // A Token is a word of a phrase.
 type Token struct {
-	words.Word
+	offsets.Range
 	Folded  string
 	Capital bool // it has one, anywhere
 	Acronym bool // it would be a function word but for its capitals: "US"
@@ -37,7 +38,10 @@ func (ph Phrase) Has(word string) bool {
 
 // Read finds the phrase of the mention text[start:end]. used holds the classes of its entity's pronouns, if known.
 func Read(text string, start, end int, used english.Agreement) Phrase {
-	all := Tokenize(text, start, end)
+	if h, ok := readHandle(text, start, end); ok {
+		return h
+	}
+	all := withLetter(text, withinSentence(text, Tokenize(text, start, end)))
 	kept := cutWhere(cutWhere(all, startsTail), startsBareClause)
 	ph := newPhrase(text, kept, used)
 	ph.Restricted = len(kept) < len(all) && english.IsWord(all[len(kept)].Folded)
@@ -110,7 +114,7 @@ func isQuote(t Token) bool { return strings.Contains(`"'“”‘`, t.Folded) }
 // IsNominal reports whether a word says enough to stand in a name.
 func (t Token) IsNominal() bool {
 	switch {
-	case t.Acronym, t.Capital && (t.Folded == "will" || t.Folded == "may"):
+	case t.Acronym, t.IsHandle(), t.Capital && (t.Folded == "will" || t.Folded == "may"):
 		return true
 	case !english.IsWord(t.Folded), english.Quantities[t.Folded]:
 		return false
@@ -126,7 +130,7 @@ func (ph Phrase) IsProper() bool {
 	named := false
 	for i, t := range ph.Words {
 		switch {
-		case t.Capital && t.IsNominal():
+		case t.Capital && t.IsNominal(), t.IsHandle():
 			named = true
 		case i == 0 && t.Folded != "the" && english.IsFunctionWord(t.Folded): // "His Majesty", "A Dane"
 			return false

@@ -31,7 +31,7 @@ func (a *annotator) read(m Mention) nounPhrase {
 		return nounPhrase{}
 	}
 	written := a.text[m.Start:m.End]
-	places := words.SplitIn(a.language, written)
+	places := words.ByLexicon(a.language).Split(written)
 	phrase := words.Texts(written, places)
 	if phrase = a.language.WithoutPossessive(phrase[:a.language.Core(phrase)]); !slices.ContainsFunc(phrase, a.language.IsContentWord) {
 		return nounPhrase{}
@@ -49,7 +49,7 @@ func (a *annotator) read(m Mention) nounPhrase {
 func (a *annotator) writesInLowerCase(word string) bool {
 	if a.lowerCase == nil {
 		a.lowerCase = map[string]bool{}
-		for _, place := range words.SplitIn(a.language, a.text) {
+		for _, place := range words.ByLexicon(a.language).Split(a.text) {
 			if written := a.text[place.Start:place.End]; !startsUpper(written) {
 				a.lowerCase[written] = true
 			}
@@ -60,7 +60,7 @@ func (a *annotator) writesInLowerCase(word string) bool {
 
 // says reports whether a phrase calls its entity what another does.
 func (ph nounPhrase) says(other nounPhrase) bool {
-	return ph.name.Within(other.name) || other.name.Within(ph.name) || ph.name == nil && other.name == nil && ph.head != "" && ph.head == other.head
+	return ph.name.Matches(other.name) || ph.name == nil && other.name == nil && ph.head != "" && ph.head == other.head
 }
 
 func (a *annotator) label(ph nounPhrase) string { return english.OneLine(a.text[ph.start:ph.end]) }
@@ -128,14 +128,22 @@ func (a *annotator) Kinds(mentions []Mention) []string {
 
 func (a *annotator) NameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64 {
 	if slices.Contains(certain, true) {
-		return followLinks(links, certain)
+		chances, persons := followLinks(links, certain, nil), make([]person, len(mentions))
+		for i, m := range mentions {
+			pro, _ := a.language.Pronoun(a.text[m.Start:m.End])
+			persons[i] = person{speaks: pro.Person == lexicon.FirstSingular, takesPart: pro.Person != lexicon.Third, name: a.read(m).name}
+		}
+		if byName := spokenOf(mentions, persons, certain); byName != nil {
+			doubtThirdPerson(chances, persons, links, byName)
+		}
+		return chances
 	}
 	index, name := a.bestName(mentions)
 	named := make([]bool, len(mentions))
 	for i, m := range mentions {
 		named[i] = i == index || a.read(m).says(name)
 	}
-	return followLinks(links, named)
+	return followLinks(links, named, nil)
 }
 
 func (a *annotator) Plan(entities []Entity, opts Options) (edits []Edit) {
@@ -184,11 +192,11 @@ func (a *annotator) annotatedUpTo(m Mention, source nounPhrase, opts Options) (e
 	switch pro, isPronoun := a.language.Pronoun(a.text[m.Start:m.End]); {
 	case !isPronoun:
 		ph := a.read(m)
-		return ph.end, opts.AllMentions && ph.words != nil && !ph.says(source)
+		return ph.end, opts.AllMentions && ph.words != nil && ph.name == nil && source.name != nil
 	case pro.Reflexive:
 		return 0, false
 	case pro.Demonstrative:
-		return m.End, opts.AllMentions
+		return m.End, opts.AllMentions && source.name != nil
 	default:
 		return m.End, pro.Person == lexicon.Third || opts.FirstAndSecondPerson
 	}

@@ -20,7 +20,7 @@ func oneEntity(t *testing.T, code, marked string) (namer rewrite.Namer, text str
 			mentions = append(mentions, rewrite.Mention{Start: len(text) - len(inside), End: len(text), Confidence: 1})
 		}
 	}
-	return rewrite.NewNamer(language, text), text, mentions
+	return rewrite.Annotator(language, text), text, mentions
 }
 
 func TestOtherLanguagesAreAnnotated(t *testing.T) {

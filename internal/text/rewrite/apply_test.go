@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/text/rewrite"
 	"lingmess/internal/text/words"
 )
@@ -60,7 +61,7 @@ func checkProperties(t *testing.T, text string, seed uint64) int {
 	entities := []rewrite.Entity{{Mentions: []rewrite.Mention{{Start: -1, End: 2}, {Start: 0, End: len(text) + 1}, {}}}, {}, {}, {Name: "Zoë"}}
 	places := words.Split(text)
 	for i, first := range places {
-		for _, last := range []words.Word{first, places[min(i+random.IntN(5), len(places)-1)]} {
+		for _, last := range []offsets.Range{first, places[min(i+random.IntN(5), len(places)-1)]} {
 			if e := random.IntN(6); e < len(entities) {
 				entities[e].Mentions = append(entities[e].Mentions, rewrite.Mention{Start: first.Start, End: last.End})
 			}

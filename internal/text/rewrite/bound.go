@@ -23,19 +23,23 @@ func isBound(text string, start, end int) bool {
 	isChoice := (before == "or" || before == "/") && eitherGender[earlier+"/"+self] ||
 		(after == "or" || after == "/") && eitherGender[self+"/"+later]
 	isTag := earlier == "," && english.Auxiliaries[before] && (after == "?" || after == "not" && later == "?")
-	isQuantified := after == "all" && (self == "it" || self == "them") || self == "you" && english.PluralYou[after]
+	isQuantified := after == "all" && (self == "it" || self == "them") || self == "you" && english.PluralYou[after] ||
+		(self == "we" || self == "us") && (after == "all" || after == "both" || after == "each") ||
+		self == "us" && (before == "among" || before == "of" && (english.Quantities[earlier] || english.Determiners[earlier] || earlier == "none" || earlier == "rest"))
 	return isChoice || isTag || isQuantified || isFormula(text, start, end)
 }
 
 var eitherGender = english.SetOf("he/she she/he him/her her/him his/her her/his his/hers")
 
-// isFormula knows "thank you", "on its own", "in their entirety", and the fillers "you know," and "I mean,".
+// isFormula knows "thank you", "on its own", "in their entirety", "let us begin", and the fillers "you know," and "I mean,".
 func isFormula(text string, start, end int) bool {
 	self := english.Fold(text[start:end])
 	before, _ := english.WordBefore(text, start)
 	after, at := english.WordAfter(text, end)
 	later, _ := english.WordAfter(text, at)
 	switch {
+	case before == "let" && (self == "us" || self == "me"):
+		return after != "know" && after != "help"
 	case after == "own":
 		return (before == "on" || before == "of") && !english.IsContentWord(later)
 	case self == "you" && after == "know", self == "i" && after == "mean":

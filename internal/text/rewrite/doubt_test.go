@@ -49,12 +49,42 @@ func TestHerBeforeAWordThatMayBeAVerb(t *testing.T) {
 	}
 }
 
+func TestHerAtTheEndOfAnUnfinishedLineStays(t *testing.T) {
+	check(t, rewrite.Options{},
+		"[Ada] works with [her]\n\nbrother.", "",
+		"[Ada] came. I work with [her]\nAnd with Tom.", "",
+		"[Ada] came. I work with [her]\n", "Ada came. I work with Ada\n",
+	)
+}
+
+func TestANameStaysInItsSentence(t *testing.T) {
+	check(t, rewrite.Options{},
+		"We audit [Firm A. Kim Lee] came. I fed [him].", "We audit Firm A. Kim Lee came. I fed Kim Lee.",
+		"We audit Firm [A. Kim Lee] came. I fed [him].", "We audit Firm A. Kim Lee came. I fed Kim Lee.",
+		"I met [the owner of Acme Inc. Tom Lee] came. I fed [him].", "",
+		"We sued [Firm A.] [It] paid.", "We sued Firm A. Firm A paid.",
+		"We sued [Firm] A. [It] paid.", "We sued Firm A. Firm A paid.",
+		"[Ulysses S. Grant] came. I fed [him].", "Ulysses S. Grant came. I fed Ulysses S. Grant.",
+	)
+}
+
+func TestANameTakesOnlyItsOwnArticle(t *testing.T) {
+	for _, first := range []string{
+		"the [Zentek] plant", "the [Zentek] and Norvik merger", "the [Zentek]-led group", "the [Zentek] quarterly report",
+		"the [Zentek] (Oslo) office", `the [Zentek] "Orbit" phone`, "the [Zentek] integrated circuit", "[the Zentek] board",
+	} {
+		text, entities := parse("I saw " + first + ". [Zentek] cut [its] prices.")
+		assert.Equal(t, strings.Replace(text, "its", "Zentek's", 1), rewritten(text, entities, rewrite.Options{}))
+	}
+	check(t, rewrite.Options{}, "The [Gambia] lost [its] case.", "The Gambia lost the Gambia's case.")
+}
+
 func TestFragmentsAreNoNames(t *testing.T) {
 	for _, marked := range []string{
 		"<b>[Kim Lee</b]>", "[the end of] it", "[of the mill]", "Jean-[Luc]", "[the mill was] old", `[the "old mill] road"`, "[the, uh mill]", "[who else]",
 	} {
 		text := strings.NewReplacer("[", "", "]", "").Replace(marked)
-		_, ok := rewrite.NewNamer(nil, text).Label([]rewrite.Mention{{Start: strings.Index(marked, "["), End: strings.Index(marked, "]") - 1}})
+		_, ok := rewrite.EnglishNamer(text).Label([]rewrite.Mention{{Start: strings.Index(marked, "["), End: strings.Index(marked, "]") - 1}})
 		assert.False(t, ok, marked)
 	}
 }
@@ -130,10 +160,13 @@ func TestNameConfidences(t *testing.T) {
 		{"[Kim] sat. [He] ate [his] pie.", links{nil, {to(0, 0.4)}, {to(0, 0.5), to(1, 0.5)}}, nil, []float64{1, 0.4, 0.7}},
 		{"[Kim Lee] sat. [Lee] ate [his] pie.", links{nil, {to(0, 0.1)}, {to(1, 0.9)}}, nil, []float64{1, 1, 0.9}},
 		{"[A cook] ate [his] pie. [Kim] sat.", links{nil, {to(0, 0.9)}, {to(0, 0.5)}}, nil, []float64{0.5, 0.45, 1}},
-		{"[Kim] sat. [I] ate [my] pie.", links{nil, {to(0, 0.2)}, {to(1, 1)}}, []bool{false, true, false}, []float64{0.2, 1, 1}},
+		{"[The next sprint] is short. [The last sprint] ran past [its] end.", links{nil, {to(0, 0.9)}, {to(1, 1)}}, nil, []float64{1, 0, 0}},
+		{"[The US] grew. [The UK] missed [its] aim.", links{nil, {to(0, 0.9)}, {to(1, 1)}}, nil, []float64{1, 0, 0}},
+		{"[The Ford Foundation] met. [The foundation] lost [its] head.", links{nil, {to(0, 0.4)}, {to(1, 0.9)}}, nil, []float64{1, 0.4, 0.9}},
+		{"[Kim] sat. [Lee] ate [his] pie.", links{nil, {to(0, 0.2)}, {to(1, 1)}}, []bool{false, true, false}, []float64{0.2, 1, 1}},
 	} {
 		text, entities := parse(c.marked)
-		assert.InDeltaSlice(t, c.want, rewrite.NewNamer(nil, text).NameConfidences(entities[0].Mentions, c.links, c.certain), 1e-9, c.marked)
+		assert.InDeltaSlice(t, c.want, rewrite.EnglishNamer(text).NameConfidences(entities[0].Mentions, c.links, c.certain), 1e-9, c.marked)
 	}
 }
 
@@ -144,6 +177,6 @@ func TestKinds(t *testing.T) {
 		"[The Bank of Ghana] is [a bank].":                   "name noun",
 	} {
 		text, entities := parse(marked)
-		assert.Equal(t, strings.Fields(want), rewrite.NewKinds(text).Of(entities[0].Mentions), marked)
+		assert.Equal(t, strings.Fields(want), rewrite.EnglishNamer(text).Kinds(entities[0].Mentions), marked)
 	}
 }

@@ -10,13 +10,16 @@ import (
 // An entity is an [Entity] as the planner sees it.
 type entity struct {
 	index    int
+	mentions []Mention
 	used     english.Agreement // the classes of its pronouns
 	allowed  english.Agreement // those of the third person that its name may replace
-	speaker  string            // who says "I" for it, if that is known
-	source   mention.Phrase    // its name's words; none if it has no name
-	sourceAt *Mention          // the mention that holds them, or nil for a name that was given
+	narrator bool
+	speaker  string         // who says "I" for it, if that is known
+	source   mention.Phrase // its name's words; none if it has no name
+	sourceAt *Mention       // the mention that holds them, or nil for a name that was given
 
-	name     string // as it reads in mid-sentence
+	name     string    // as it reads in mid-sentence
+	full     *fullName // read on first use
 	state    spellingState
 	circular bool // its name leads back to itself: "his sister" for "her brother"
 }
@@ -24,7 +27,7 @@ type entity struct {
 // newEntity takes mentions that are in the text, and in order.
 func (p *planner) newEntity(index int, given Entity) *entity {
 	mentions := given.Mentions
-	e := &entity{index: index, used: pronounsUsed(p.text, mentions)}
+	e := &entity{index: index, mentions: mentions, narrator: given.Narrator, used: pronounsUsed(p.text, mentions)}
 	for _, m := range slices.Backward(mentions) {
 		if pro, _ := english.LookUpPronoun(p.text[m.Start:m.End]); pro.IsSpeaker() && m.Speaker != "" && p.quotations.At(m.Start) == 0 {
 			e.speaker = m.Speaker
@@ -38,7 +41,7 @@ func (p *planner) newEntity(index int, given Entity) *entity {
 		if plain := e.source.Agreement(); !plain.Has(english.Neuter) { // Short of that, the caller knows better.
 			agreement = plain
 		}
-	} else if at, ph := newReader(p.text).bestName(mentions, e.used); len(ph.Words) > 0 {
+	} else if at, ph := p.bestName(mentions, e.used); len(ph.Words) > 0 {
 		e.source, e.sourceAt = shortened(ph, e.used), &mentions[at]
 		agreement = fullestForm(p.text, e.source, mentions).Agreement()
 	}

@@ -15,6 +15,9 @@ var quantifiers = english.SetOf("every each no any neither either everyone every
 
 // canName reports whether a phrase is a whole noun phrase that picks out something.
 func canName(text string, ph mention.Phrase, used english.Agreement) bool {
+	if len(ph.Words) == 1 && ph.Words[0].IsHandle() {
+		return true
+	}
 	if !slices.ContainsFunc(ph.Words, mention.Token.IsNominal) || isFragment(text, ph) {
 		return false
 	}
@@ -40,7 +43,7 @@ func isFragment(text string, ph mention.Phrase) bool {
 	}
 	first, last := ph.Words[0], ph.Words[len(ph.Words)-1]
 	switch {
-	case isHyphenated(text, ph.Start(), ph.End()):
+	case isHyphenated(text, ph.Start(), ph.End()), ph.CrossesSentences(text):
 		return true
 	case len(ph.Words) == 1:
 		return false
@@ -99,14 +102,19 @@ func startsVerbPhrase(first, second string) bool {
 // A word in lower case counts as one unless something shows it to be a noun.
 func isLoneVerb(text string, word mention.Token, used english.Agreement) bool {
 	next, _ := english.WordAfter(text, word.End)
-	before, _ := english.WordBefore(text, word.Start)
+	before, at := english.WordBefore(text, word.Start)
+	earlier, _ := english.WordBefore(text, at)
 	w := word.Folded
 	switch {
 	case used.Has(english.Gendered):
 		return !word.Capital && english.IsPast(w)
 	case word.Capital: // an order, "Stir the soup", or "Leaving it"
 		return used.Has(english.Neuter) && opensSentence(text, word.Start) && (english.CommonVerbs[w] || english.StartsObject(next))
-	case english.IsPast(w), english.IsParticiple(w), english.CommonVerbs[w]:
+	case english.IsPast(w), english.IsParticiple(w):
+		return true
+	case opensQuestion(earlier, before), english.Prepositions[before] && before != "to" && !english.IsWord(next):
+		return false
+	case english.CommonVerbs[w]:
 		return true
 	case used.Has(english.Plural) && !used.Has(english.Neuter), !unicode.IsLetter(firstRune(w)):
 		return false
@@ -114,6 +122,25 @@ func isLoneVerb(text string, word mention.Token, used english.Agreement) bool {
 		return next != "is" && next != "was"
 	}
 	isNoun := english.Prepositions[before] && before != "to" || english.IsPast(before) && !english.Auxiliaries[before] || english.Auxiliaries[next] ||
+		before == "have" || before == "has" || before == "had" || english.Copulas[before] && next == "?" ||
+		english.IsContentWord(before) && !english.IsWord(next) && takesObject(earlier, before, w) ||
 		english.HasAnySuffix(w, "tion", "sion", "ness", "ity", "ism", "ics", "ogy", "ship")
 	return !isNoun
+}
+
+var questionWords = english.SetOf("how what when where which who why")
+
+// opensQuestion reports whether two words end in an auxiliary that its subject follows: "What is", "Does", "How long can".
+func opensQuestion(earlier, before string) bool {
+	if stem, _, isShort := strings.Cut(before, "'"); isShort {
+		return questionWords[stem] || questionWords[earlier] && english.Auxiliaries[before]
+	}
+	isAsked := questionWords[earlier] && (english.Copulas[before] || before == "does" || before == "did" || earlier != "who" && earlier != "what") // not "Who will resign?"
+	return english.Auxiliaries[before] && (isAsked || inverters[earlier] || !english.IsWord(earlier) && earlier != "," && earlier != ")")
+}
+
+// takesObject reports whether the content word before a word cannot be its subject: it follows a question word, as in
+// "What causes gout?", or the two would not agree, as in "Explain gout."
+func takesObject(earlier, before, word string) bool {
+	return questionWords[earlier] || !english.IsPluralNoun(before) && !english.HasPluralEnding(word)
 }

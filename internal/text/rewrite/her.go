@@ -40,6 +40,8 @@ func (p *planner) roleOfHer(s site) english.Role {
 	later, _ := english.WordAfter(p.text, end)
 	isLast := english.IsContentWord(next) && !english.IsContentWord(later) && !english.IsPersonNoun(next) // of its phrase
 	switch {
+	case p.breaksOff(s.End, next):
+		return english.ObjectOrPossessive
 	case next == "and", next == "or":
 		return english.Object
 	case isLast && nounsOrVerbs[next] && perceivers[before],
@@ -60,6 +62,13 @@ func (p *planner) roleOfHer(s site) english.Role {
 		return english.Possessive
 	}
 	return english.Object
+}
+
+// breaksOff reports whether a line stops in mid-sentence at a byte offset, and the next does not go on from there, as in
+// subtitles and between pages. next is the word after it.
+func (p *planner) breaksOff(at int, next string) bool {
+	rest := strings.TrimLeftFunc(p.text[at:], english.IsBlank)
+	return rest != "" && strings.Contains(p.text[at:len(p.text)-len(rest)], "\n") && (next == "" || english.IsFunctionWord(next) && startsUpper(rest))
 }
 
 // modifiesNoun judges a "her" by the words around it.

@@ -1,6 +1,7 @@
 package rewrite_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,8 +39,17 @@ func TestName(t *testing.T) {
 		"[...] [it]":                                     "",
 	} {
 		text, entities := parse(marked)
-		label, ok := rewrite.NewNamer(nil, text).Label(entities[0].Mentions)
+		label, ok := rewrite.EnglishNamer(text).Label(entities[0].Mentions)
 		assert.Equal(t, want, label, marked)
 		assert.Equal(t, want != "", ok, marked)
+	}
+}
+
+func TestAHandleIsAName(t *testing.T) {
+	for mention, want := range map[string]string{"@kim.l": "@kim.l", "<@U04KQ7>": "<@U04KQ7>", "@U04KQ7": "<@U04KQ7>"} {
+		text := "Ask " + want + " if he came."
+		start, he := strings.Index(text, mention), strings.Index(text, "he")
+		entities := []rewrite.Entity{{Mentions: []rewrite.Mention{{Start: start, End: start + len(mention)}, {Start: he, End: he + 2}}}}
+		assert.Equal(t, "Ask "+want+" if "+want+" came.", rewritten(text, entities, rewrite.Options{}))
 	}
 }

@@ -12,24 +12,23 @@ type Namer interface {
 	Kinds(mentions []Mention) []string
 	NameConfidences(mentions []Mention, links [][]Link, certain []bool) []float64
 	Plan(entities []Entity, opts Options) []Edit
+	Introducer
 }
 
-// NewNamer returns English grammar for an English text. For any other, Plan annotates whatever its options say.
-func NewNamer(language *lexicon.Lexicon, text string) Namer {
-	if language.IsEnglish() {
-		kinds := NewKinds(text)
-		return englishNamer{kinds.reader, kinds}
-	}
+// EnglishNamer goes by English grammar.
+func EnglishNamer(text string) Namer { return &englishNamer{newReader(text), casing{text: text}} }
+
+// Annotator goes by a lexicon alone. Its Plan annotates, whatever the options say.
+func Annotator(language *lexicon.Lexicon, text string) Namer {
 	return &annotator{language: language, text: text}
 }
 
 type englishNamer struct {
 	reader
-	kinds *Kinds
+	casing casing // reads the text only once it must know whether "Dogs" owes its capital to the sentence
 }
 
-func (englishNamer) IsPronoun(written string) bool       { return mention.IsPronoun(written) }
-func (n englishNamer) Kinds(mentions []Mention) []string { return n.kinds.Of(mentions) }
-func (n englishNamer) Plan(entities []Entity, opts Options) []Edit {
+func (*englishNamer) IsPronoun(written string) bool { return mention.IsPronoun(written) }
+func (n *englishNamer) Plan(entities []Entity, opts Options) []Edit {
 	return Plan(n.text, entities, opts)
 }

@@ -7,8 +7,9 @@ import (
 
 // A reader finds the phrases of one text's mentions. It remembers them, since each step of naming an entity needs them.
 type reader struct {
-	text    string
-	phrases map[reading]mention.Phrase
+	text       string
+	phrases    map[reading]mention.Phrase
+	quotations english.Quotations
 }
 
 type reading struct {
@@ -16,7 +17,9 @@ type reading struct {
 	used       english.Agreement
 }
 
-func newReader(text string) reader { return reader{text, map[reading]mention.Phrase{}} }
+func newReader(text string) reader {
+	return reader{text, map[reading]mention.Phrase{}, english.FindQuotations(text)}
+}
 
 func (r reader) read(m Mention, used english.Agreement) mention.Phrase {
 	key := reading{m.Start, m.End, used}

@@ -10,14 +10,15 @@ import (
 
 // replace returns the edit for one mention, without a sentence's capital.
 func (p *planner) replace(s site, annotate bool) (Edit, bool) {
+	pro, ok := english.LookUpPronoun(p.text[s.Start:s.End])
+	if !ok {
+		return p.replacePhrase(s, annotate)
+	}
 	name, ok := p.nameAt(s)
 	if !ok {
 		return Edit{}, false
 	}
-	if pro, ok := english.LookUpPronoun(p.text[s.Start:s.End]); ok {
-		return p.replacePronoun(s, pro, name, annotate)
-	}
-	return p.replacePhrase(s, name, annotate)
+	return p.replacePronoun(s, pro, name, annotate)
 }
 
 func (p *planner) replacePronoun(s site, pro english.Pronoun, name string, annotate bool) (Edit, bool) {
@@ -49,32 +50,17 @@ func (p *planner) replacePronoun(s site, pro english.Pronoun, name string, annot
 	case verb != "":
 		edit.Text, edit.End = name+" "+verb, verbEnd
 	}
-	isPluralName := e.source.IsPlural() && (pro.Class == english.Plural || pro.Person == 2 && !e.source.IsProper())
-	if role != english.Subject || pro.Class.Has(english.Singular) || isPluralName {
+	switch {
+	case role != english.Subject || pro.Class.Has(english.Singular):
+		return edit, true
+	case pro.Person == 1 && hasOwnReflexive(p.text, verbEnd):
+		return edit, false
+	case e.narrator && pro.Person == 1:
+		return e.agreeAsNarrator(p.text, edit, pro, verb)
+	case e.source.IsPlural() && (pro.Class == english.Plural || pro.Person == 2 && !e.source.IsProper()):
 		return edit, true
 	}
 	return agree(p.text, edit, pro, verb)
-}
-
-// replacePhrase replaces a noun phrase. A clause or an apposition at its end stays.
-func (p *planner) replacePhrase(s site, name string, annotate bool) (Edit, bool) {
-	e := s.entity
-	ph := mention.Read(p.text, s.Start, s.End, e.used)
-	if !canName(p.text, ph, e.used) {
-		return Edit{}, false
-	}
-	before, _ := english.WordBefore(p.text, s.Start)
-	saysName := !slices.ContainsFunc(e.source.Words, func(t mention.Token) bool { return t.IsNominal() && !ph.Has(t.Folded) })
-	switch {
-	case saysName, english.Copulas[before]: // "Ada is the author" must not become "Ada is Ada"
-		return Edit{}, false
-	case annotate:
-		return p.annotation(s, max(ph.End(), ph.PossessiveEnd), name), true
-	case ph.PossessiveEnd > 0:
-		name, ok := p.possessiveOf(e, name)
-		return s.edit(ph.Start(), ph.PossessiveEnd, name), ok
-	}
-	return s.edit(ph.Start(), ph.End(), name), true
 }
 
 func (s site) edit(start, end int, text string) Edit {

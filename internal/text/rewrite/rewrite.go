@@ -17,6 +17,7 @@ import (
 type Entity struct {
 	Name     string // written as it is; if it is "", the mentions give one
 	Mentions []Mention
+	Narrator bool // each "I" and "we" of it is certain, and its name is that of one body unless it is plainly plural
 }
 
 // Mention is the bytes text[Start:End].
@@ -29,7 +30,7 @@ type Mention struct {
 // Options choose the mentions to replace. The zero value replaces third-person pronouns, however doubtful.
 type Options struct {
 	FirstAndSecondPerson bool    // also "I", "we" and "you"
-	AllMentions          bool    // also "this", "that" and noun phrases
+	AllMentions          bool    // also descriptions and short names of what has a full name
 	MinConfidence        float64 // only mentions whose name is at least this sure
 	Annotate             bool    // keep the mention, and add the name: "She [Maria] left."
 }
@@ -40,6 +41,8 @@ type Edit struct {
 	Text       string
 	Entity     int     // an index into what [Plan] was given
 	Confidence float64 // the mention's
+	// AfterSubject is 0, unless this only makes a further verb agree. It then counts the bytes since its subject's edit starts.
+	AfterSubject int
 }
 
 // Plan returns the replacements for a text, sorted and disjoint. A mention that is empty or not inside the text is ignored.
@@ -52,13 +55,14 @@ func Plan(text string, entities []Entity, opts Options) []Edit {
 }
 
 type planner struct {
-	text       string
+	reader
 	opts       Options
 	apostrophe string    // the kind that the text mostly uses
 	sites      []site    // all mentions, by start, the longer first
 	spelling   []*entity // the entities whose names are being spelled, each inside the one before
 	casing     casing
-	quotations english.Quotations
+	sentences  []int                      // where each starts; read on first use
+	namesakes  map[string]english.WordSet // the capitalised words beside each other one; read on first use
 }
 
 // site is a mention that might be replaced.
@@ -69,7 +73,7 @@ type site struct {
 }
 
 func newPlanner(text string, entities []Entity, opts Options) *planner {
-	p := &planner{text: text, opts: opts, apostrophe: "'", casing: casing{text: text}, quotations: english.FindQuotations(text)}
+	p := &planner{reader: newReader(text), opts: opts, apostrophe: "'", casing: casing{text: text}}
 	if strings.Count(text, "’") > strings.Count(text, "'") {
 		p.apostrophe = "’"
 	}
@@ -105,7 +109,7 @@ func (p *planner) sitesFrom(start, end int) []site {
 // edits replaces what it can of sites, an outer mention before those inside it, up to the byte limit.
 // A replacement at the byte lowerAt gets no capital.
 func (p *planner) edits(sites []site, annotate bool, lowerAt, limit int) []Edit {
-	var edits []Edit
+	var edits, verbs []Edit
 	done := 0
 	for _, s := range sites {
 		if s.Start < done || s.frozen || s.entity.name == "" || !p.wanted(s) {
@@ -120,9 +124,12 @@ func (p *planner) edits(sites []site, annotate bool, lowerAt, limit int) []Edit 
 		}
 		if edit.Text != p.text[edit.Start:edit.End] {
 			edits, done = append(edits, edit), edit.End
+			if !annotate {
+				verbs = append(verbs, p.furtherVerbs(s, edit, limit)...)
+			}
 		}
 	}
-	return edits
+	return withVerbs(edits, verbs)
 }
 
 // wanted reports whether the options ask for a mention to be replaced.
@@ -132,9 +139,9 @@ func (p *planner) wanted(s site) bool {
 	}
 	pro, ok := english.LookUpPronoun(p.text[s.Start:s.End])
 	switch {
-	case !ok, pro.Role == english.Demonstrative:
+	case !ok:
 		return p.opts.AllMentions
-	case pro.Role == english.Fixed:
+	case pro.Role == english.Fixed, pro.Role == english.Demonstrative: // "That" is as often a whole statement.
 		return false
 	default:
 		return pro.Person == 3 || p.opts.FirstAndSecondPerson

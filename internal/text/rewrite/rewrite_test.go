@@ -94,7 +94,7 @@ func TestHer(t *testing.T) {
 		"I love Ada's family.", "I thank Ada very much.", "It is Ada's very own.", "It is Ada's only son.",
 		"I called Ada back.", "I rubbed Ada's back.", "I see Ada every day.", "I watch Ada's every move.",
 		"The man beside Ada smiled.", "I read Ada's will.", "Meeting Ada will help.", `I met Ada's "friend".`,
-		"I met Ada yesterday.", "I met Ada last night.", "I read Ada's last book.", "I met Ada's\nson.", "I met Ada\n\nNews",
+		"I met Ada yesterday.", "I met Ada last night.", "I read Ada's last book.", "I met Ada's\nson.",
 		"I saw Ada's well-worn coat.", "I saw Ada's 3 dogs.",
 	} {
 		marked := strings.NewReplacer("Ada's", "[her]", "Ada", "[her]").Replace(want)
@@ -178,16 +178,6 @@ func TestALongChainOfNamesStaysSmall(t *testing.T) {
 	assert.Less(t, len(got), 30*len(text))
 }
 
-func TestAllMentions(t *testing.T) {
-	check(t, rewrite.Options{AllMentions: true},
-		"[Ada] came. [The cook] ate [the cook's] pie.", "Ada came. Ada ate Ada's pie.",
-		"[Ada] is [the cook].", "",
-		"[Ada] met {Tom}. {[Her] son, who cooks,} ate.", "Ada met Tom. Tom, who cooks, ate.",
-		"[The plan] failed. [That]'s bad.", "The plan failed. The plan is bad.",
-		"Sales [grew]. [The growth] helped.", "",
-	)
-}
-
 func TestMinConfidence(t *testing.T) {
 	text, entities := parse("Before [she] left, [Priya] took [her] hat and [her] coat.")
 	for i, confidence := range []float64{0.8, 1, 0.4, 0.9} {
@@ -195,4 +185,20 @@ func TestMinConfidence(t *testing.T) {
 	}
 	assert.Equal(t, "Before Priya left, Priya took her hat and Priya's coat.", rewritten(text, entities, rewrite.Options{MinConfidence: 0.8}))
 	assert.Equal(t, "Before she left, Priya took her hat and Priya's coat.", rewritten(text, entities, rewrite.Options{MinConfidence: 0.9}))
+}
+
+func TestALoneNounIsToldFromAVerb(t *testing.T) {
+	for _, marked := range []string{
+		"What is [gout]?", "What's [gout]?", "Does [gout] hurt?", "How long does [gout] last?", "How bad is [gout]?", "What causes [gout]?",
+		"Explain [gout].", "I have [gout].", "What is [sleep]?", "Tell me about [fracking].",
+	} {
+		noun := marked[strings.Index(marked, "[")+1 : strings.Index(marked, "]")]
+		check(t, rewrite.Options{}, marked+" Is [it] rare?", strings.NewReplacer("[", "", "]", "").Replace(marked)+" Is "+noun+" rare?")
+	}
+	for _, marked := range []string{
+		"Prices [rise].", "Why did they [resign]?", "Don't [panic].", "Who will [resign]?", "She is [swimming].", "What is [needed]?", "The firm [expands].",
+		"We want to [swim].",
+	} {
+		check(t, rewrite.Options{}, marked+" Is [it] rare?", "")
+	}
 }

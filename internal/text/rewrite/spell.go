@@ -57,7 +57,7 @@ func (p *planner) spell(e *entity) {
 		name, edits = p.text[start:end], nil
 	}
 	if len(edits) == 0 || edits[0].Start > start {
-		opening, replaced := p.opening(e)
+		opening, replaced := p.opening(e, e.source)
 		name = opening + strings.TrimPrefix(name, p.text[start:e.source.Words[replaced-1].End])
 	}
 	e.name = english.OneLine(name)
@@ -71,8 +71,8 @@ var (
 
 // opening returns how a name starts in mid-sentence once its entity is known, and how many of its words that replaces.
 // "A man" becomes "the man", and "some cooks" "the cooks".
-func (p *planner) opening(e *entity) (opening string, replaced int) {
-	ph, first := e.source, e.source.Words[0]
+func (p *planner) opening(e *entity, ph mention.Phrase) (opening string, replaced int) {
+	first := ph.Words[0]
 	word := p.text[first.Start:first.End]
 	if first.Capital && (opensSentence(p.text, first.Start) || english.Determiners[first.Folded] && !ph.IsProper()) && p.casing.isCommonWord(ph, e.used) {
 		word = strings.ToLower(word)
@@ -97,7 +97,10 @@ func (p *planner) opening(e *entity) (opening string, replaced int) {
 	case numbers[word]:
 		return "the " + word, 1
 	}
-	if p.lostArticle(ph, word) {
+	if word == "the" && len(ph.Words) > 1 && ph.IsProper() && p.isModifier(ph) && p.goesBare(e, ph) { // "[the Zentek] board"
+		return p.text[ph.Words[1].Start:ph.Words[1].End], 2
+	}
+	if p.lostArticle(e, ph, word) {
 		return "the " + word, 1
 	}
 	return word, 1
@@ -105,7 +108,7 @@ func (p *planner) opening(e *entity) (opening string, replaced int) {
 
 // lostArticle reports whether a phrase, whose first word is given, needs a "the": its span left one out, or what
 // narrowed it down is gone, as from "people who smoke".
-func (p *planner) lostArticle(ph mention.Phrase, first string) bool {
+func (p *planner) lostArticle(e *entity, ph mention.Phrase, first string) bool {
 	if !ph.Words[0].IsNominal() || ph.Has("'s") || ph.Has("'") {
 		return false
 	}
@@ -113,12 +116,42 @@ func (p *planner) lostArticle(ph mention.Phrase, first string) bool {
 		return true
 	}
 	before, at := english.WordBefore(p.text, ph.Start())
-	after, _ := english.WordAfter(p.text, ph.End())
 	if ph.Words[ph.Head()].Capital { // "the Hague", but not "the Boeing factory"
-		return before == "the" && (!english.IsContentWord(after) || english.IsPast(after)) && ph.PossessiveEnd == 0
+		return before == "the" && !p.isModifier(ph) && ph.PossessiveEnd == 0 && !p.goesBare(e, ph)
 	}
 	if english.IsContentWord(before) && !english.IsPast(before) && english.IsPersonNoun(ph.Words[ph.Head()].Folded) { // "the old cook"
 		before, _ = english.WordBefore(p.text, at)
 	}
 	return before == "the" || before == "a" || before == "an"
+}
+
+// isModifier reports whether a name may go on into a longer noun phrase, whose article the one before it would be: "the
+// Zentek plant", "the Zentek-led group", "the Zentek and Norvik merger".
+func (p *planner) isModifier(name mention.Phrase) bool {
+	after, end := english.WordAfterAdverbs(p.text, name.End())
+	next, end := english.WordAfter(p.text, end)
+	switch {
+	case after == "and", after == "or", after == ",":
+		return english.IsContentWord(next) && startsUpper(p.text[max(0, end-len(next)):])
+	case english.IsPast(after): // "the Zentek integrated circuit"
+		return english.IsContentWord(next) && english.IsParticiple(after) && after != "said"
+	case !english.IsWord(after):
+		return !strings.Contains(".;:!?)”—", after)
+	}
+	return english.IsContentWord(after)
+}
+
+// goesBare reports whether the text also has a proper name as a whole noun phrase with no article.
+func (p *planner) goesBare(e *entity, name mention.Phrase) bool {
+	own := name.Name()
+	return slices.ContainsFunc(e.mentions, func(m Mention) bool {
+		ph := p.read(m, e.used)
+		if len(ph.Words) == 0 || !ph.Words[0].IsNominal() || !ph.IsProper() || !slices.Equal(ph.Name(), own) {
+			return false
+		}
+		before, _ := english.WordBefore(p.text, ph.Start())
+		after, end := english.WordAfter(p.text, ph.End())
+		next, _ := english.WordAfter(p.text, end)
+		return !english.Determiners[before] && !english.IsContentWord(before) && (!p.isModifier(ph) || english.IsWord(after) && english.StartsObject(next))
+	})
 }

@@ -90,12 +90,28 @@ func agree(text string, edit Edit, pro english.Pronoun, contracted string) (Edit
 	default:
 		singular = thirdPerson(verb)
 	}
+	return withVerb(text, edit, singular, end), pro.Class != english.Plural
+}
+
+// withVerb extends an edit over the verb that ends at a byte offset, and puts another in its place.
+func withVerb(text string, edit Edit, verb string, end int) Edit {
 	between := strings.TrimRightFunc(text[edit.End:end], english.IsInWord)
-	if strings.Contains(text[edit.End:end], "’") {
-		singular = strings.ReplaceAll(singular, "'", "’")
+	edit.Text, edit.End = edit.Text+between+spelledAs(text[edit.End+len(between):end], verb), end
+	return edit
+}
+
+// spelledAs gives a verb the capitals and the apostrophe of the one that it replaces.
+func spelledAs(old, verb string) string {
+	if strings.Contains(old, "’") {
+		verb = strings.ReplaceAll(verb, "'", "’")
 	}
-	edit.Text, edit.End = edit.Text+between+singular, end
-	return edit, pro.Class != english.Plural
+	switch {
+	case old == strings.ToUpper(old):
+		return strings.ToUpper(verb)
+	case startsUpper(old):
+		return capitalize(verb)
+	}
+	return verb
 }
 
 // endsNounPhrase reports whether word, the last before a byte offset, is a name or a subject pronoun.

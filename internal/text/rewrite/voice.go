@@ -9,7 +9,7 @@ import (
 
 // fitsSpeaker reports whether a pronoun can be its entity, given who says it.
 func (p *planner) fitsSpeaker(s site, pro english.Pronoun) bool {
-	if s.entity.speaker == "" {
+	if s.entity.speaker == "" || s.entity.narrator && pro.Person == 1 {
 		return true
 	}
 	if pro.Person == 3 { // Nobody calls herself "she", outside a quotation.

@@ -1,5 +1,5 @@
-// Package textfile turns files as people save them into UTF-8 text: gzipped or not, in UTF-8 or Windows-1252,
-// or in UTF-16 or UTF-32 with a byte-order mark. It refuses binary files and texts over [MaxBytes].
+// Package textfile turns files as people save them into UTF-8 text, gzipped or not and in any common encoding, and
+// edits them in their own. It refuses binary files and texts over [MaxBytes].
 //
 // Errors do not name the file, except those of [ReadFile].
 package textfile
@@ -30,11 +30,17 @@ var (
 	ErrBinary = errors.New("not a text file")
 )
 
-// NewReader undoes gzip, UTF-16 and UTF-32, drops a byte-order mark, and refuses a binary file.
-// It waits for no more than the first line, so it works on a pipe.
-//
-// Windows-1252 cannot be told from the start of a file, so pass what is read to [Decode].
-func NewReader(r io.Reader) (*bufio.Reader, error) {
+// A Reader gives a file's bytes in a form in which ASCII is ASCII, which is enough to tell its format.
+// To have its text, call [Reader.ReadAll] or [Reader.Stream].
+type Reader struct {
+	*bufio.Reader
+	mark     string   // the byte-order mark that was dropped
+	encoding Encoding // that the mark declares, or else the given one
+}
+
+// NewReader undoes gzip, UTF-16 and UTF-32, drops a byte-order mark, and refuses a binary file. given is the encoding
+// if the file declares none. It waits for no more than the first line, so it works on a pipe.
+func NewReader(r io.Reader, given Encoding) (*Reader, error) {
 	in := buffer(r)
 	for layer := 0; layer < maxGzipLayers && startsWith(in, "\x1f\x8b"); layer++ {
 		unzipped, err := gzip.NewReader(in)
@@ -43,32 +49,32 @@ func NewReader(r io.Reader) (*bufio.Reader, error) {
 		}
 		in = buffer(gzipReader{unzipped})
 	}
-	in = buffer(decodeByMark(in))
-	head := peekHead(in)
+	file := &Reader{Reader: in, encoding: given}
+	for _, mark := range marks {
+		if startsWith(in, mark.bytes) {
+			file.mark, file.encoding = mark.bytes, mark.Encoding
+			_, _ = in.Discard(len(mark.bytes)) // It was peeked at.
+			break
+		}
+	}
+	if file.encoding.isWide() {
+		file.Reader = buffer(file.encoding.codec.NewDecoder().Reader(in))
+	}
+	head := peekHead(file.Reader)
 	if err := refuseBinary(head); err != nil {
 		return nil, err
 	}
-	_, err := in.Discard(len(head) - len(bytes.TrimLeft(head, BOM))) // some programs add a second mark
-	return in, err
+	_, err := file.Discard(len(head) - len(bytes.TrimLeft(head, BOM))) // some programs add a second mark
+	return file, err
 }
 
-// ReadAll reads the rest of a reader from [NewReader] as one text. It stops as soon as [MaxBytes] is passed.
-func ReadAll(r *bufio.Reader) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if err != nil {
-		return "", err
+// Stream returns the rest, decoded if its encoding is known. That cannot be told from the start of a file, so pass
+// what is read to [Decode].
+func (r *Reader) Stream() *bufio.Reader {
+	if r.encoding.codec == nil || r.encoding.isWide() {
+		return r.Reader
 	}
-	if len(raw) > MaxBytes {
-		return "", ErrTooLarge
-	}
-	if err := refuseBinary(raw); err != nil {
-		return "", err
-	}
-	text := Decode(raw)
-	if len(text) > MaxBytes {
-		return "", ErrTooLarge
-	}
-	return text, nil
+	return buffer(r.encoding.codec.NewDecoder().Reader(r))
 }
 
 // ReadFile returns the text of a file, with its line endings as they are.
@@ -79,15 +85,15 @@ func ReadFile(path string) (string, error) {
 	}
 	defer func() { _ = file.Close() }() // only read
 
-	in, err := NewReader(file)
+	in, err := NewReader(file, Encoding{})
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	text, err := ReadAll(in)
+	read, err := in.ReadAll(nil)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	return text, nil
+	return read.Text, nil
 }
 
 // peekHead returns what has arrived, once that is a line, a full buffer or all there is.
@@ -103,9 +109,14 @@ func peekHead(in *bufio.Reader) []byte {
 	}
 }
 
+// startsWith waits for no byte that it does not need.
 func startsWith(in *bufio.Reader, prefix string) bool {
-	head, _ := in.Peek(len(prefix))
-	return string(head) == prefix
+	for n := 1; n <= len(prefix); n++ {
+		if head, _ := in.Peek(n); string(head) != prefix[:n] {
+			return false
+		}
+	}
+	return true
 }
 
 func buffer(r io.Reader) *bufio.Reader {

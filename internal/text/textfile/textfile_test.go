@@ -24,11 +24,15 @@ import (
 )
 
 func read(r io.Reader) (string, error) {
-	in, err := textfile.NewReader(r)
+	in, err := textfile.NewReader(r, textfile.Encoding{})
 	if err != nil {
 		return "", err
 	}
-	return textfile.ReadAll(in)
+	file, err := in.ReadAll(nil)
+	if err != nil {
+		return "", err
+	}
+	return file.Text, nil
 }
 
 func gzipped(t *testing.T, text string) string {

@@ -3,12 +3,14 @@ package words
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"lingmess/internal/offsets"
 )
 
 // Align finds the given tokens in text, in order. It reports false unless the two are the same,
 // leaving aside what [Split] leaves between words. A token of white space alone gets an empty range.
-func Align(text string, tokens []string) ([]Word, bool) {
-	words := make([]Word, len(tokens))
+func Align(text string, tokens []string) ([]offsets.Range, bool) {
+	words := make([]offsets.Range, len(tokens))
 	at := 0
 	for i, token := range tokens {
 		start := -1
@@ -32,7 +34,7 @@ func Align(text string, tokens []string) ([]Word, bool) {
 		if start < 0 {
 			start = at
 		}
-		words[i] = Word{start, at}
+		words[i] = offsets.Range{Start: start, End: at}
 	}
 	if skip(text, at, isBlank) < len(text) {
 		return nil, false

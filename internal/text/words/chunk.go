@@ -7,13 +7,15 @@ import (
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
+
+	"lingmess/internal/offsets"
 )
 
 // chunk is the text between two separators, as the rules see it. One rune stands for each
 // character that a reader sees, so no rule can cut an accent off its letter or an emoji in two.
 type chunk struct {
 	chars  []rune
-	places []Word // the bytes of each character
+	places []offsets.Range // the bytes of each character
 }
 
 // longestChunk bounds the memory for a text with no spaces, at 20 bytes a character. A longer run is read in parts.
@@ -30,7 +32,7 @@ func (c *chunk) read(text string, start, end int) int {
 		}
 		if char != invisible {
 			c.chars = append(c.chars, char)
-			c.places = append(c.places, Word{start, start + size})
+			c.places = append(c.places, offsets.Range{Start: start, End: start + size})
 		}
 		start += size
 	}

@@ -2,6 +2,7 @@ package words
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // ownPrefixLength measures the elision, such as "l'", or the language's quotation mark that chars start with, if any.
-func (s *splitter) ownPrefixLength(chars []rune) int {
+func (s *cutter) ownPrefixLength(chars []rune) int {
 	for _, elision := range s.rules.Elisions {
 		if n := utf8.RuneCountInString(elision); n <= len(chars) && spells(chars[:n], elision) {
 			return n
@@ -19,14 +20,14 @@ func (s *splitter) ownPrefixLength(chars []rune) int {
 }
 
 // ownSuffixLength measures the possessive ending or the language's quotation mark that chars end with, if any.
-func (s *splitter) ownSuffixLength(chars []rune) int {
+func (s *cutter) ownSuffixLength(chars []rune) int {
 	if len(chars) == 0 {
 		return 0
 	}
 	return max(longestEnding(chars, s.rules.PossessiveEndings), s.markLength(chars[len(chars)-1]))
 }
 
-func (s *splitter) markLength(r rune) int {
+func (s *cutter) markLength(r rune) int {
 	if r >= utf8.RuneSelf && unicode.IsPunct(r) && s.lexicon.Mark(string(r)) != 0 {
 		return 1
 	}
@@ -34,18 +35,18 @@ func (s *splitter) markLength(r rune) int {
 }
 
 // ownInfixLength keeps a compound whole where the language does, and cuts before an inverted mark: "-¿Qué?".
-func (s *splitter) ownInfixLength(chars []rune, i int) int {
+func (s *cutter) ownInfixLength(chars []rune, i int) int {
 	switch r := chars[i]; {
 	case r == '-' && !s.rules.SplitHyphens && i+1 < len(chars) && unicode.IsLetter(chars[i+1]):
 		return 0
-	case (r == '¿' || r == '¡') && !s.lexicon.IsEnglish():
+	case r >= utf8.RuneSelf && strings.ContainsRune(s.infixes, r):
 		return 1
 	}
 	return infixLength(chars, i)
 }
 
 // cliticStarts returns where each clitic at the end of a word starts, in order, or nil: "dár·se·lo", "a·-t-il".
-func (s *splitter) cliticStarts(word []rune) []int {
+func (s *cutter) cliticStarts(word []rune) []int {
 	for _, clitics := range s.rules.Clitics {
 		if starts := peel(word, clitics); starts != nil && !isURL(word) {
 			return starts

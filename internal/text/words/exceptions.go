@@ -10,7 +10,7 @@ import (
 )
 
 // exception returns where each word of chars ends if they are cut by a rule of their own, or nil.
-func (s *splitter) exception(chars []rune) []int {
+func (s *cutter) exception(chars []rune) []int {
 	if len(chars) > lexicon.LongestWord {
 		return nil
 	}
@@ -18,7 +18,7 @@ func (s *splitter) exception(chars []rune) []int {
 	for _, r := range chars {
 		key = utf8.AppendRune(key, r)
 	}
-	if s.lexicon.IsWhole(key) {
+	if s.lexicon.IsWhole(key, s.capitalises) {
 		return []int{len(chars)}
 	}
 	return s.exceptions[string(key)]

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lingmess/internal/testutil"
+	"lingmess/internal/text/language"
 	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/words"
 )
@@ -36,7 +37,7 @@ func TestSplitInOtherLanguages(t *testing.T) {
 		},
 	} {
 		for text, want := range cases {
-			assert.Equal(t, want, strings.Join(cut(text, words.SplitIn(testutil.Lexicon(t, code), text)), " "))
+			assert.Equal(t, want, strings.Join(cut(text, language.Of(testutil.Lexicon(t, code)).Split(text)), " "))
 		}
 	}
 }
@@ -48,7 +49,7 @@ func TestSentencesEndWithTheLanguagesQuotationMarks(t *testing.T) {
 		"es": {"Vino.", "¿Quién?", "¡Ella!"},
 	} {
 		l, text := testutil.Lexicon(t, code), strings.Join(want, " ")
-		places := words.SplitIn(l, text)
+		places := language.Of(l).Split(text)
 		var got []string
 		for _, length := range words.SentencesIn(l, text, places) {
 			got, places = append(got, text[places[0].Start:places[length-1].End]), places[length:]
@@ -67,7 +68,7 @@ func TestEveryLanguageKeepsAllOfAText(t *testing.T) {
 			for range 1 + random.IntN(6) {
 				text += pieces[random.IntN(len(pieces))]
 			}
-			got := cut(text, words.SplitIn(l, text))
+			got := cut(text, language.Of(l).Split(text))
 			require.Equal(t, text, strings.Join(got, ""), code)
 			require.NotContains(t, got, "", code)
 		}

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/text/lexicon"
 )
 
@@ -14,12 +15,14 @@ const (
 )
 
 // Sentences is [SentencesIn] for English.
-func Sentences(text string, words []Word) []int { return SentencesIn(lexicon.English(), text, words) }
+func Sentences(text string, words []offsets.Range) []int {
+	return SentencesIn(lexicon.English(), text, words)
+}
 
 // SentencesIn returns the number of words in each sentence of text. Each is above 0, and they add up
 // to len(words). A sentence ends at a blank line, before a Markdown heading or list item, and after
 // closing punctuation unless a lower-case word or a comma follows.
-func SentencesIn(language *lexicon.Lexicon, text string, words []Word) []int {
+func SentencesIn(language *lexicon.Lexicon, text string, words []offsets.Range) []int {
 	var lengths []int
 	first := 0
 	ended := false // the words so far end in a terminator, and perhaps closers

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/testutil"
 	"lingmess/internal/text/words"
 )
@@ -45,7 +46,7 @@ func TestAgreesWithSpaCy(t *testing.T) {
 
 	var agreed, ours, theirs int
 	for i, text := range texts {
-		found := map[words.Word]bool{}
+		found := map[offsets.Range]bool{}
 		for _, word := range words.Split(text) {
 			found[word] = true
 		}
@@ -54,7 +55,7 @@ func TestAgreesWithSpaCy(t *testing.T) {
 		for _, length := range lengths[i] {
 			start := len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
 			end = start + length
-			if found[words.Word{Start: start, End: end}] {
+			if found[offsets.Range{Start: start, End: end}] {
 				agreed++
 			} else {
 				t.Logf("only spaCy has %q", text[start:end])

@@ -2,7 +2,7 @@
 //
 // The word rules are those of spaCy's English tokenizer, which the published models expect: between
 // spaces, peel off punctuation from both ends, stop at a known exception or a URL, then cut what is
-// left at inner punctuation. docs/text.md lists the few differences. Another language has the same rules,
+// left at inner punctuation. docs/inputs.md lists the few differences. Another language has the same rules,
 // with the abbreviations, elisions and clitics of its lexicon in place of the English contractions.
 package words
 
@@ -13,22 +13,35 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/text/lexicon"
 )
 
-// Word is the bytes text[Start:End].
-type Word struct{ Start, End int }
+// A Splitter holds the word rules of one language.
+type Splitter struct {
+	lexicon     *lexicon.Lexicon
+	exceptions  exceptionTable
+	capitalises bool   // the lexicon's abbreviations and whole words may also start with a capital
+	infixes     string // the marks to cut at, besides spaCy's
+}
 
-// Split is [SplitIn] for English.
-func Split(text string) []Word { return SplitIn(lexicon.English(), text) }
+// English has spaCy's rules, whose lists spell out each form of a word.
+func English(l *lexicon.Lexicon) Splitter {
+	return Splitter{lexicon: l, exceptions: englishExceptions()}
+}
 
-// SplitIn returns the words of text, in order, in linear time. Any bytes are accepted.
+// ByLexicon has the rules for any other language.
+func ByLexicon(l *lexicon.Lexicon) Splitter {
+	return Splitter{lexicon: l, exceptions: emoticons(), capitalises: true, infixes: "¿¡"}
+}
+
+// Split is [Splitter.Split] for English.
+func Split(text string) []offsets.Range { return English(lexicon.English()).Split(text) }
+
+// Split returns the words of text, in order, in linear time. Any bytes are accepted.
 // What lies between words is white space, control characters, terminal colour codes and invisible format characters.
-func SplitIn(language *lexicon.Lexicon, text string) []Word {
-	s := splitter{lexicon: language, rules: &language.File().Rules, exceptions: emoticons(), words: make([]Word, 0, len(text)/5)}
-	if language.IsEnglish() {
-		s.exceptions = englishExceptions()
-	}
+func (sp Splitter) Split(text string) []offsets.Range {
+	s := cutter{Splitter: sp, rules: &sp.lexicon.File().Rules, words: make([]offsets.Range, 0, len(text)/5)}
 	for at := 0; ; {
 		start := skip(text, at, isSeparator)
 		if start == len(text) {
@@ -71,19 +84,18 @@ func isSeparator(r rune) bool {
 	return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200b' || r == '\ufeff'
 }
 
-// splitter cuts one chunk at a time. Its methods take ranges of the chunk's characters.
-type splitter struct {
-	lexicon    *lexicon.Lexicon
-	rules      *lexicon.Rules
-	exceptions exceptionTable
+// cutter cuts one chunk at a time. Its methods take ranges of the chunk's characters.
+type cutter struct {
+	Splitter
+	rules *lexicon.Rules
 
 	chunk
-	words    []Word
+	words    []offsets.Range
 	cuts     []int // where each of the chunk's words so far ends
 	suffixes []int // where each peeled suffix ends, the outermost first
 }
 
-func (s *splitter) splitChunk() {
+func (s *cutter) splitChunk() {
 	s.cuts = s.cuts[:0]
 	from, inURL := 0, false
 	for i := 0; i < len(s.chars); i++ {
@@ -108,13 +120,13 @@ func (s *splitter) splitChunk() {
 		if i+1 < len(s.cuts) && s.cuts[i+1] == to+1 && s.chars[to] == '.' && len(s.exception(s.chars[from:to+1])) == 1 {
 			continue
 		}
-		s.words = append(s.words, Word{s.places[from].Start, s.places[to-1].End})
+		s.words = append(s.words, offsets.Range{Start: s.places[from].Start, End: s.places[to-1].End})
 		from = to
 	}
 }
 
 // splitPiece peels a prefix and a suffix at a time, until neither is left or an exception is.
-func (s *splitter) splitPiece(from, to int) {
+func (s *cutter) splitPiece(from, to int) {
 	s.suffixes = s.suffixes[:0]
 	for from < to && s.exception(s.chars[from:to]) == nil {
 		prefix := cmp.Or(prefixLength(s.chars[from:to]), s.ownPrefixLength(s.chars[from:to]))
@@ -142,7 +154,7 @@ func (s *splitter) splitPiece(from, to int) {
 }
 
 // splitCore cuts what peeling has left.
-func (s *splitter) splitCore(from, to int) {
+func (s *cutter) splitCore(from, to int) {
 	core := s.chars[from:to]
 	if ends := s.exception(core); ends != nil {
 		for _, end := range ends {
@@ -162,7 +174,7 @@ func (s *splitter) splitCore(from, to int) {
 }
 
 // splitInfixes cuts at inner punctuation.
-func (s *splitter) splitInfixes(from, to int) {
+func (s *cutter) splitInfixes(from, to int) {
 	core := s.chars[from:to]
 	before, last := len(s.cuts), 0
 	for i := 1; i < len(core); i++ {
@@ -184,10 +196,10 @@ func (s *splitter) splitInfixes(from, to int) {
 }
 
 // Texts returns what stands at each place.
-func Texts[Place ~struct{ Start, End int }](text string, places []Place) []string {
+func Texts(text string, places []offsets.Range) []string {
 	texts := make([]string, len(places))
 	for i, place := range places {
-		texts[i] = text[Word(place).Start:Word(place).End]
+		texts[i] = place.In(text)
 	}
 	return texts
 }

@@ -10,10 +10,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lingmess/internal/offsets"
 	"lingmess/internal/text/words"
 )
 
-func cut(text string, places []words.Word) []string {
+func cut(text string, places []offsets.Range) []string {
 	cuts := make([]string, len(places))
 	for i, place := range places {
 		cuts[i] = text[place.Start:place.End]
@@ -50,7 +51,9 @@ func TestSplit(t *testing.T) {
 func TestALongRunIsReadInParts(t *testing.T) {
 	const part = 3 << 16 // bytes
 	text := strings.Repeat("e\u0301", 1<<17+1) + "!"
-	assert.Equal(t, []words.Word{{0, part}, {part, 2 * part}, {2 * part, 2*part + 3}, {2*part + 3, 2*part + 4}}, words.Split(text))
+	assert.Equal(t, []offsets.Range{
+		{End: part}, {Start: part, End: 2 * part}, {Start: 2 * part, End: 2*part + 3}, {Start: 2*part + 3, End: 2*part + 4},
+	}, words.Split(text))
 }
 
 func TestSentences(t *testing.T) {

@@ -24,7 +24,7 @@ type encoded struct {
 
 // encode runs a model's encoder alone, built as a resolver builds it.
 func encode(ctx context.Context, name string) (err error) {
-	folder, err := store.Open(ctx, name, nil)
+	folder, err := store.Open(ctx, name, store.Watcher{})
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func encode(ctx context.Context, name string) (err error) {
 				dtype = tensor.Int8
 			}
 			if builds[dtype] == nil {
-				p := tensor.Params{Scope: s, Frozen: &tensor.Frozen{Device: tensor.CPU, DType: dtype}, Weights: folder.EncoderWeights()}
+				p := tensor.Params{Scope: s, Frozen: &tensor.Frozen{Device: tensor.CPU, DType: dtype}, Weights: folder.Source().Encoder}
 				builds[dtype] = encoder.New(p.Sub(config.Prefix), config)
 			}
 			start := time.Now()

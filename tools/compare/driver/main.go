@@ -13,6 +13,8 @@ import (
 	"io"
 	"log"
 	"os"
+
+	_ "lingmess/coref/large" // for the model "large"
 )
 
 func main() {

@@ -31,6 +31,8 @@ type request struct {
 	} `json:"chapters"`
 	Dropout          float64 `json:"dropout"`
 	AttentionDropout float64 `json:"attention_dropout"`
+	LoRARank         int     `json:"lora_rank"` // if positive, only adapters above Freeze layers and the head learn
+	Freeze           int     `json:"freeze"`
 }
 
 type answer struct {
@@ -69,8 +71,9 @@ func timeSteps(ctx context.Context, r request) (took time.Duration, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(config.Out)) }()
 	config.From, config.Overwrite, config.Epochs, config.BatchTokens = r.Train, true, 1, 1
-	config.MentionLoss, config.GoldSpans, config.Clip = 0, false, 0 // as in fastcoref
+	config.MentionLoss, config.GoldSpans, config.Clip, config.HoldOut = new(0.0), false, 0, 0 // as in fastcoref
 	config.EncoderDropout, config.HeadDropout, config.AttentionDropout = r.Dropout, r.Dropout, r.AttentionDropout
+	config.LoRARank, config.Freeze = r.LoRARank, r.Freeze
 
 	for _, chapter := range r.Chapters {
 		var ends []time.Time

@@ -30,7 +30,7 @@ type stages struct {
 
 // trace also takes a bare encoder, and then stops at the hidden states.
 func trace(ctx context.Context, name string) error {
-	folder, err := store.Open(ctx, name, nil)
+	folder, err := store.Open(ctx, name, store.Watcher{})
 	if err != nil {
 		return err
 	}
@@ -39,12 +39,12 @@ func trace(ctx context.Context, name string) error {
 	}
 	vars := nn.NewVarStore(gotch.CPU)
 	defer vars.Destroy()
-	m, err := folder.Build(vars, 0)
+	m, err := model.ForTraining(folder.Source(), vars, 0)
 	if err := errors.Join(err, folder.Close()); err != nil {
 		return err
 	}
 	return answerEach(func(doc document) (out stages, err error) {
-		windows, err := folder.Windows(ctx, doc.Tokens, doc.Speakers, store.DefaultWindow)
+		windows, err := folder.Windower().Windows(ctx, doc.Tokens, doc.Speakers, store.DefaultWindow)
 		if err != nil {
 			return out, err
 		}

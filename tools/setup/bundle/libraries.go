@@ -26,8 +26,9 @@ var hostLibraries = []string{
 
 // openedLater lists what a library loads from its own folder as it runs, which no header records.
 var openedLater = map[string][]string{
-	// MKL picks its kernels by the processor.
-	"libmkl_core":   {"libmkl_def.so.*", "libmkl_mc*.so.*", "libmkl_avx*.so.*", "libmkl_vml_*.so.*"},
+	// MKL picks its kernels by the processor: avx on Intel's, def on the others, and cmpt if MKL_CBWR asks. Those named
+	// mc are left out. They serve only Intel's processors without AVX2, which then fall back to def.
+	"libmkl_core":   {"libmkl_def.so.*", "libmkl_avx*.so.*", "libmkl_vml_def.so.*", "libmkl_vml_avx*.so.*", "libmkl_vml_cmpt.so.*"},
 	"libtorch_cuda": {"libtorch_cuda_linalg.so", "libcaffe2_nvrtc.so"},
 	"libcudnn":      {"libcudnn_*.so.?"},
 	"libnvrtc":      {"libnvrtc-builtins.so.*"},

@@ -58,6 +58,14 @@ func crossing() *coref.Document {
 	return phrases("The old mill road bends. It ends.", []string{"The old mill"}, []string{"mill road", "It"})
 }
 
+// described has an entity with all that can be known of one.
+func described() *coref.Document {
+	doc := phrases("Smith waved. She left.", []string{"Smith", "She"})
+	e := &doc.Entities[0]
+	e.FullName, e.Aliases, e.Type, e.ID = "Jane Smith", []string{"Jane Smith", "Smith", "JS"}, "person", "Q42"
+	return doc
+}
+
 func attack() *coref.Document {
 	return phrases(hostile+" left. It "+hostile, []string{hostile, "It"})
 }

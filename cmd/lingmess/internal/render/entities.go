@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"lingmess/coref"
 )
@@ -14,6 +15,26 @@ type entity struct {
 	Number int // from 1, in the order of the text
 	// rank is 0 for the most mentioned. Colours go round by rank, so that a book's main characters never share one.
 	rank int
+}
+
+// Title is the name to show. A document that a caller made may lack full names.
+func (e *entity) Title() string { return cmp.Or(e.FullName, e.Name) }
+
+// Facts gives the type and the id, as far as the entity has them.
+func (e *entity) Facts() string {
+	var facts []string
+	if e.Type != "" {
+		facts = append(facts, e.Type)
+	}
+	if e.ID != "" {
+		facts = append(facts, "id "+e.ID)
+	}
+	return strings.Join(facts, ", ")
+}
+
+// OtherNames lists the aliases that the title leaves unsaid.
+func (e *entity) OtherNames() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(e.Aliases), func(alias string) bool { return alias == e.Title() }), " · ")
 }
 
 // entitiesOf returns the entities in the order of the text, and again with the most mentioned first.

@@ -43,7 +43,7 @@ func (h *HTML) Close() error { return h.write("foot", struct{ Empty bool }{!h.st
 func (h *HTML) write(part string, data any) error {
 	if !h.started {
 		h.started = true
-		if err := h.write("head", webpage.NewHead(pageCSS, pageJS)); err != nil {
+		if err := h.write("head", webpage.NewHead(pageCSS, webpage.PairTypes, pageJS)); err != nil {
 			return err
 		}
 	}

@@ -1,20 +1,12 @@
-"use strict";
-
 // A few listeners on the document and one tooltip serve every mention, so a book costs no more than a paragraph.
 // A mention is its first <mark>. One that crosses another has further pieces, of class "rest", with the same data-id.
-
-const meanings = {
-  "PRON-PRON-C": "pronouns that agree",
-  "PRON-PRON-NC": "pronouns that differ",
-  "ENT-PRON": "a phrase and a pronoun",
-  "MATCH": "the same content words",
-  "CONTAINS": "one has the other's words",
-  "OTHER": "different words",
-};
 
 let explained = null; // the mention whose reason shows
 let current = null; // the mention last reached by a click or a key
 let picked = []; // the mentions of the highlighted entity
+
+// On a narrow screen the reason has no room to float, so it takes the place of the list of entities.
+const narrow = matchMedia("(max-width: 44rem)");
 
 const tooltip = () => document.getElementById("reason");
 const all = (near, selector) => [...near.closest("article").querySelectorAll(selector)];
@@ -53,14 +45,19 @@ function explain(mention) {
 function fillTooltip(mark) {
   const { entity, antecedent = "", type, scores = "", confidence } = mark.dataset;
   const [mention, shared, expert, score] = scores.replaceAll("-", "−").split(" ");
+  const entry = entryOf(mark); // which a page that is still loading may lack
+  const [name, facts, aliases] = [entry?.querySelector("bdi").textContent, entry?.querySelector("small").textContent, entry?.dataset.aliases]
+    .map((text) => shorten(text ?? ""));
   const fields = {
-    number: entity, name: shorten(entryOf(mark)?.querySelector("bdi").textContent ?? ""),
-    antecedent: shorten(antecedent), type, meaning: meanings[type], mention, shared, expert, score, confidence,
+    number: entity, name, facts, aliases,
+    antecedent: shorten(antecedent), type, meaning: pairTypes[type]?.meaning, mention, shared, expert, score, confidence,
   };
   const tip = tooltip();
   for (const field of tip.querySelectorAll("[data-field]")) field.textContent = fields[field.dataset.field] ?? "";
+  tip.querySelector(".aliases").hidden = !aliases;
   tip.querySelector(".linked").hidden = !type;
-  tip.querySelector(".unlinked").hidden = Boolean(type);
+  tip.querySelector(".unlinked").hidden = Boolean(type || confidence);
+  tip.querySelector(".joined").hidden = Boolean(type) || !confidence;
   tip.querySelector(".confidence").hidden = !confidence;
   tip.style.setProperty("--hue", getComputedStyle(mark).getPropertyValue("--hue"));
   tip.style.setProperty("--confidence", confidence ?? 0);
@@ -71,17 +68,20 @@ function shorten(text, limit = 120) {
   return letters.length > limit ? letters.slice(0, limit).join("") + "…" : text;
 }
 
-// placeTooltip prefers the room below the mention, since the antecedent is never there.
+// placeTooltip prefers the room below the mention, since the antecedent is never there. It keeps clear of the list.
 function placeTooltip() {
   if (!explained) return;
   const gap = 8;
   const tip = tooltip();
+  const home = (narrow.matches && explained.closest("article").querySelector("nav")) || document.body;
+  if (tip.parentElement !== home) home.append(tip);
+  if (home !== document.body) return;
   const view = document.documentElement;
   const box = explained.getBoundingClientRect();
   const fitsBelow = box.bottom + gap + tip.offsetHeight <= view.clientHeight;
   const fitsAbove = box.top - gap - tip.offsetHeight >= 0;
   tip.style.top = `${fitsBelow || !fitsAbove ? box.bottom + gap : box.top - gap - tip.offsetHeight}px`;
-  tip.style.left = `${Math.max(gap, Math.min(box.left, view.clientWidth - tip.offsetWidth - gap))}px`;
+  tip.style.left = `${Math.max(gap, Math.min(box.left, explained.closest(".text").getBoundingClientRect().right - tip.offsetWidth))}px`;
 }
 
 // Highlighting an entity and stepping through it
@@ -135,9 +135,13 @@ function visit(mention) {
 }
 
 function goTo(mention) {
+  // Blocks out of sight have a guessed height. Firefox would scroll by that guess, and miss.
+  const block = mention.closest(".text > div");
+  moveClass("near", [block.previousElementSibling, block, block.nextElementSibling].filter(Boolean));
   const box = mention.getBoundingClientRect();
   mention.scrollIntoView({ block: box.top < 0 || box.bottom > innerHeight ? "center" : "nearest" });
   visit(mention);
+  if (narrow.matches) tooltip().scrollIntoView({ block: "nearest" });
 }
 
 function clear() {
@@ -150,6 +154,7 @@ function clear() {
 
 // Scrolling sends pointerover under a resting pointer, which would take the reason from the keyboard's mention.
 document.addEventListener("pointermove", ({ target }) => {
+  if (narrow.matches || target.closest("#reason")) return;
   explain(mentionAt(target) ?? (target.closest(".text") ? null : current));
 });
 
@@ -170,14 +175,15 @@ document.addEventListener("click", ({ target }) => {
   if (mention) {
     pick(mention);
     mention.focus({ preventScroll: true });
-    visit(mention);
+    (narrow.matches ? goTo : visit)(mention);
   } else if (entry) {
     const next = entry.matches(".picked") ? step(current, 1) : mentionsOf(entry)[0];
     pick(next);
     goTo(next);
+    if (narrow.matches) next.focus({ preventScroll: true }); // The entry is out of sight.
   } else if (target.matches("[data-step]")) {
     goTo(step(current, Number(target.dataset.step)));
-  } else if (!target.closest("nav")) {
+  } else if (target.matches(".close") || !target.closest("nav, #reason")) {
     clear();
   }
 });

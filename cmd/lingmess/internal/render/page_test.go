@@ -1,7 +1,6 @@
 package render
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -9,7 +8,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 
@@ -18,23 +16,24 @@ import (
 )
 
 const reasonForShe = "2 his sister Linked to his sister ENT-PRON a phrase and a pronoun " +
-	"mention shared expert score 1.50 + −0.25 + 3.00 = 4.25 confidence 0.87"
+	"1.50 mention how likely both are mentions + −0.25 shared their fit, by the general scorer + 3.00 expert their fit, by this type's scorer " +
+	"= 4.25 score above 0 favours the link confidence 0.87"
 
 func TestPageInBrowser(t *testing.T) {
-	chromium := browser.Start(t)
-	for name, test := range map[string]func(context.Context, *testing.T){
+	b := browser.Start(t)
+	for name, test := range map[string]func(browser.Browser, *testing.T){
 		"hover": testHover, "keyboard": testKeyboard, "list": testList, "crossing": testCrossing,
 		"stray antecedent": testStrayAntecedent, "escaping": testEscaping, "policy": testPolicy,
-		"white space": testWhiteSpace, "nothing": testNothing, "dark": testDark, "phone": testPhone,
-		"book":             func(chromium context.Context, t *testing.T) { testBook(chromium, t, book("\n\n")) },
-		"book on one line": func(chromium context.Context, t *testing.T) { testBook(chromium, t, book("")) },
+		"white space": testWhiteSpace, "nothing": testNothing, "dark": testDark, "phone": testPhone, "names": testNames,
+		"book":             func(b browser.Browser, t *testing.T) { testBook(b, t, book("\n\n")) },
+		"book on one line": func(b browser.Browser, t *testing.T) { testBook(b, t, book("")) },
 	} {
-		t.Run(name, func(t *testing.T) { test(chromium, t) })
+		t.Run(name, func(t *testing.T) { test(b, t) })
 	}
 }
 
-func testHover(chromium context.Context, t *testing.T) {
-	p := browser.Open(chromium, t, pageOf(t, "key", nested()))
+func testHover(b browser.Browser, t *testing.T) {
+	p := browser.Open(b, t, pageOf(t, "key", nested()))
 	assert.Equal(t, []string{"his"}, p.Texts("mark mark"))
 	assert.NotEqual(t, p.Style("mark.hue0", "background-color"), p.Style("mark.hue1", "background-color"))
 	assert.Empty(t, shownReason(p))
@@ -51,8 +50,8 @@ func testHover(chromium context.Context, t *testing.T) {
 	assert.Empty(t, shownReason(p))
 }
 
-func testKeyboard(chromium context.Context, t *testing.T) {
-	p := browser.Open(chromium, t, pageOf(t, "key", nested(), crossing()))
+func testKeyboard(b browser.Browser, t *testing.T) {
+	p := browser.Open(b, t, pageOf(t, "key", nested(), crossing()))
 	p.Press(kb.Tab, kb.ArrowLeft, kb.ArrowRight, kb.ArrowRight, kb.ArrowRight)
 	assert.Equal(t, []string{"She"}, p.Texts(`:focus[aria-describedby="reason"]`))
 	assert.Equal(t, reasonForShe, shownReason(p))
@@ -72,8 +71,8 @@ func testKeyboard(chromium context.Context, t *testing.T) {
 	assert.Equal(t, []string{"The old mill"}, p.Texts(":focus"), "and so is the list")
 }
 
-func testList(chromium context.Context, t *testing.T) {
-	p := browser.Open(chromium, t, pageOf(t, "key", nested(), nested()))
+func testList(b browser.Browser, t *testing.T) {
+	p := browser.Open(b, t, pageOf(t, "key", nested(), nested()))
 	p.Click(".entity")
 	assert.Equal(t, []string{"Tom", "his", "him"}, p.Texts("mark.picked"))
 	p.Click(".entity")
@@ -90,8 +89,8 @@ func testList(chromium context.Context, t *testing.T) {
 	assert.Zero(t, p.Count(".picked"))
 }
 
-func testCrossing(chromium context.Context, t *testing.T) {
-	p := browser.Open(chromium, t, pageOf(t, "key", crossing()))
+func testCrossing(b browser.Browser, t *testing.T) {
+	p := browser.Open(b, t, pageOf(t, "key", crossing()))
 	p.Hover(".rest")
 	assert.Equal(t, []string{"mill", " road"}, p.Texts(".explained"))
 	p.Click(".rest")
@@ -100,18 +99,18 @@ func testCrossing(chromium context.Context, t *testing.T) {
 	assert.Equal(t, []string{"mill", " road"}, p.Texts(".antecedent"))
 }
 
-func testStrayAntecedent(chromium context.Context, t *testing.T) {
+func testStrayAntecedent(b browser.Browser, t *testing.T) {
 	doc := nested()
 	doc.Entities[1].Mentions[1].Link.Antecedent.Start += len("his ")
-	p := browser.Open(chromium, t, pageOf(t, "key", doc))
+	p := browser.Open(b, t, pageOf(t, "key", doc))
 	p.Click(`[data-id="3"]`)
 	p.Press("a")
 	assert.Contains(t, shownReason(p), "Linked to sister")
 	assert.Zero(t, p.Count(".antecedent"))
 }
 
-func testEscaping(chromium context.Context, t *testing.T) {
-	p := browser.Open(chromium, t, pageOf(t, hostile, attack()))
+func testEscaping(b browser.Browser, t *testing.T) {
+	p := browser.Open(b, t, pageOf(t, hostile, attack()))
 	assert.Equal(t, []string{hostileShown + " left. It " + hostileShown}, p.Texts(".text"))
 	onOneLine := strings.Replace(hostileShown, "␍", " ", 1)
 	assert.Equal(t, []string{onOneLine, onOneLine}, p.Texts("h2 bdi, .entity bdi"))
@@ -122,50 +121,72 @@ func testEscaping(chromium context.Context, t *testing.T) {
 }
 
 // testPolicy puts in markup as a fault in the escaping would.
-func testPolicy(chromium context.Context, t *testing.T) {
+func testPolicy(b browser.Browser, t *testing.T) {
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	defer server.Close()
 	markup := fmt.Sprintf(`<main><script>window.ran = 1</script><img src=%q>`, server.URL)
-	p := browser.Open(chromium, t, strings.Replace(pageOf(t, "key", nested()), "<main>", markup, 1))
+	p := browser.Open(b, t, strings.Replace(pageOf(t, "key", nested()), "<main>", markup, 1))
 	assert.Equal(t, 1, p.Count("img"))
 	assert.False(t, browser.Eval[bool](p, `"ran" in window`))
 	assert.Zero(t, requests.Load())
 }
 
-func testWhiteSpace(chromium context.Context, t *testing.T) {
+func testWhiteSpace(b browser.Browser, t *testing.T) {
 	text := "\n  The old\r\nmill\t stood." + strings.Repeat(" ", 100) + "It\n\n" + strings.Repeat("w", 10000)
-	p := browser.Open(chromium, t, pageOf(t, "key", phrases(text, []string{"The old\r\nmill", "It"})))
+	p := browser.Open(b, t, pageOf(t, "key", phrases(text, []string{"The old\r\nmill", "It"})))
 	assert.Equal(t, strings.ReplaceAll(text, "\r", ""), browser.Eval[string](p, `document.querySelector(".text").innerText`))
 	assert.True(t, browser.Eval[bool](p, `(block => block.scrollWidth <= block.clientWidth)(document.querySelector(".text > div"))`))
 }
 
-func testNothing(chromium context.Context, t *testing.T) {
-	assert.Equal(t, []string{"No documents."}, browser.Open(chromium, t, pageOf(t, "")).Texts("main p"))
-	p := browser.Open(chromium, t, pageOf(t, "key", document(""), document("It rains.")))
+func testNothing(b browser.Browser, t *testing.T) {
+	assert.Equal(t, []string{"No documents."}, browser.Open(b, t, pageOf(t, "")).Texts("main p"))
+	p := browser.Open(b, t, pageOf(t, "key", document(""), document("It rains.")))
 	assert.Equal(t, []string{"key no entities", "key no entities"}, p.Texts("h2"))
 	p.Click("article + article .text")
 }
 
-func testDark(chromium context.Context, t *testing.T) {
-	p := browser.Open(chromium, t, pageOf(t, "key", nested()))
+func testDark(b browser.Browser, t *testing.T) {
+	p := browser.Open(b, t, pageOf(t, "key", nested()))
 	for _, scheme := range [][2]string{{"dark", "rgb(28, 31, 37)"}, {"light", "rgb(255, 255, 255)"}} {
 		p.Prefer(scheme[0])
 		assert.Equal(t, scheme[1], p.Style("article", "background-color"))
 	}
 }
 
-func testPhone(chromium context.Context, t *testing.T) {
-	p := browser.Open(chromium, t, pageOf(t, "key", nested()))
-	p.Do(chromedp.EmulateViewport(360, 640))
-	defer p.Do(chromedp.EmulateViewport(1100, 700))
-	p.Click(`[data-id="3"]`)
-	assert.True(t, p.InView("#reason"))
-	assert.True(t, p.InView("article"))
+func testPhone(b browser.Browser, t *testing.T) {
+	for _, doc := range []*coref.Document{nested(), phrases(nested().Text+strings.Repeat(" It rained.", 500), []string{"Tom", "his", "him"})} {
+		p := browser.Open(b, t, pageOf(t, "key", doc))
+		p.Resize(390, 700)
+		p.Click("mark")
+		top := p.Top(".stepper")
+		assert.Greater(t, p.Top("#reason"), top)
+		p.Click(`[data-step="-1"]`)
+		assert.Equal(t, top, p.Top(".stepper"), "the buttons stay under the finger")
+		p.Click("#reason table")
+		assert.Equal(t, []string{"him"}, p.Texts(".explained"), "a tap on the reason reaches nothing else")
+		assert.True(t, p.InView("#reason") && p.InView(".explained"))
+		assert.True(t, browser.Eval[bool](p, `document.documentElement.scrollWidth <= innerWidth`))
+
+		p.Click(".close")
+		assert.Empty(t, shownReason(p))
+		assert.True(t, p.InView(".entity"))
+	}
 }
 
-func testBook(chromium context.Context, t *testing.T, doc *coref.Document) {
-	p := browser.Open(chromium, t, pageOf(t, "book", doc))
+func testNames(b browser.Browser, t *testing.T) {
+	doc := described()
+	doc.Entities[0].Mentions[1].Link = nil
+	p := browser.Open(b, t, pageOf(t, "key", doc))
+	p.Hover(`[data-id="1"]`)
+	assert.Contains(t, shownReason(p), "JS Joined to the entity with no link")
+	assert.Equal(t, []string{"Jane Smith", "person, id Q42"}, p.Texts(".entity :is(bdi, small)"))
+	p.Hover("mark")
+	assert.Equal(t, "1 Jane Smith person, id Q42 Also called Smith · JS Refers to nothing before it.", shownReason(p))
+}
+
+func testBook(b browser.Browser, t *testing.T, doc *coref.Document) {
+	p := browser.Open(b, t, pageOf(t, "book", doc))
 	assert.Equal(t, 15000, p.Count("mark"))
 	assert.Equal(t, 2501, p.Count(".entity"))
 	assert.Equal(t, 2, p.Count(`[tabindex="0"]`))

@@ -63,7 +63,10 @@ func (p *Pretty) Write(key string, doc *coref.Document) error {
 	width := len(strconv.Itoa(len(entities)))
 	for _, e := range entities {
 		p.print("", fmt.Sprintf("%*d  ", width, e.Number))
-		p.print(e.style(), terminal.Line(e.Name))
+		p.print(e.style(), terminal.Line(e.Title()))
+		if facts := e.Facts(); facts != "" {
+			p.print("", ", "+terminal.Line(facts))
+		}
 		p.print("", fmt.Sprintf(" (%d): %s\n", len(e.Mentions), wordings(e.Mentions)))
 	}
 	return p.out.Flush()

@@ -50,6 +50,13 @@ empty: no entities
 `, out.String())
 }
 
+func TestPrettyGivesTheFullNameTheTypeAndTheID(t *testing.T) {
+	doc := described()
+	assert.Contains(t, pretty(t, false, "", doc), "\n1  Jane Smith, person, id Q42 (2): Smith · She\n")
+	doc.Entities[0].Type, doc.Entities[0].ID = hostile, hostile
+	assert.NotContains(t, pretty(t, false, "", doc), "\x1b")
+}
+
 func TestPrettyGoesBackToTheOuterColour(t *testing.T) {
 	assert.Contains(t, pretty(t, true, "", nested()), "\x1b[34mhis\x1b[0m\x1b[34m]₁\x1b[0m\x1b[31m sister\x1b[0m")
 }

@@ -1,0 +1,5 @@
+//go:build !nobuiltin
+
+package main
+
+import _ "lingmess/coref/large" // for --model large
