@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tries the three ways to ship that docs/install.md describes, outside the checkout, on what is committed.
+# Tries the four ways to ship that docs/install.md describes, outside the checkout, on what is committed.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -38,7 +38,8 @@ text='Maria opened the door. She was tired, so she went to bed.'
 resolve=(resolve --format jsonl --text "$text")
 
 git clone --quiet "file://$checkout" clone
-make -s -C clone dist install PREFIX="$work/prefix"
+make -s -C clone dist install image PREFIX="$work/prefix"
+mv clone/dist/*.image.tar image.tar
 mkdir unpacked
 tar -C unpacked --strip-components 1 -xf clone/dist/*.tar.gz
 
@@ -60,3 +61,4 @@ rm -rf clone app
 check "$work/unpacked" "$work/unpacked/bin/lingmess" "${resolve[@]}"
 check "$work/prefix/lib/lingmess" "$work/prefix/bin/lingmess" "${resolve[@]}"
 check "$work/shipped" "$work/shipped/bin/app" "$text"
+"$checkout/.ci/image.sh" "$work/image.tar"
