@@ -24,12 +24,12 @@ import spacy
 import standins
 import texts
 import torch
-from programs import Ask
+from programs import Ask, Json
 from timing import in_turns, rate, spread
 
 OURS = [programs.DRIVER, "serve"]
 THEIRS = [sys.executable, Path(__file__).with_name("fastcoref_worker.py")]
-ROWS = ["passages", "articles", "int8", "batch", "training", "start", "memory"]
+ROWS = ["passages", "articles", "int8", "batch", "training", "adapters", "start", "memory"]
 # Passages one by one, articles, and passages in one call.
 SIZES = {"lingmess": (3, 1, 6), "f-coref": (30, 4, 64), "minilm": (30, 4, 64), "builtin": (30, 4, 64)}
 SENTENCE = "Mara painted the lighthouse, and she was proud of it."
@@ -87,16 +87,16 @@ def resolving(model: Model, sizes: list[int], args: argparse.Namespace) -> Itera
                 yield Row(f"{model.label}: articles, ours in int8", "words/s", rates, theirs, sum(map(work.of, words)) / count, note)
 
 
-def training(model: Model, args: argparse.Namespace) -> Iterator[Row]:
-    docs = texts.documents("litbank/train.jsonl.gz", 2100)[: args.chapters]  # of the mean length
+def training(model: Model, docs: list[Json], args: argparse.Namespace, **adapters: int) -> Iterator[Row]:
     chapters = [{"tokens": doc["tokens"], "gold_clusters": doc["clusters"]} for doc in docs]
     request = {"train": str(model.folder), "chapters": chapters, "dropout": args.dropout, "attention_dropout": args.attention_dropout}
     work = flops.Work(model.folder)
-    operations = 3 * sum(work.of(doc["tokens"]) for doc in docs) / len(docs)  # Going backward takes two products for each.
-    label = f"{model.label}: training on chapters ({len(docs)}), attention dropout {args.attention_dropout:g}"
+    # Going backward takes two products for each, where all weights learn.
+    operations = 0 if adapters else 3 * sum(work.of(doc["tokens"]) for doc in docs) / len(docs)
+    label = f"{model.label}: training on documents ({len(docs)}), attention dropout {args.attention_dropout:g}"
     with programs.worker(OURS) as ours, programs.worker(THEIRS) as theirs:
         theirs({})  # Wait until it has started.
-        rates = in_turns(args.rounds, [partial(rate, ask, request, len(docs)) for ask in (ours, theirs)])
+        rates = in_turns(args.rounds, [partial(rate, ask, request | adapters, len(docs)) for ask in (ours, theirs)])
         yield Row(label, "documents/s", rates[0], rates[1], operations)
         yield Row(f"{model.label}: peak memory of that", "MB", [ours({})["peak"] / 1e6], [theirs({})["peak"] / 1e6])
 
@@ -142,7 +142,11 @@ def measure(args: argparse.Namespace, scratch: Path) -> Iterator[Row]:
         if resolves:
             yield from resolving(model, args.sizes["minilm"], args)
         if "training" in args.rows:
-            yield from training(model, args)
+            yield from training(model, texts.documents("litbank/train.jsonl.gz", 2100)[: args.chapters], args)  # of the mean length
+    if "adapters" in args.rows:  # as the large model has them, against PEFT's
+        folder = standins.stand_in(standins.LARGE_ENCODER)
+        docs = texts.documents("ontogum/train.jsonl.gz", 850)[: args.chapters]
+        yield from training(Model("large's shape, adapters", str(folder), folder), docs, args, lora_rank=16, freeze=8)
     if "builtin" in args.models:  # fastcoref has no cues, so it runs the same encoder and head without them.
         loader = programs.export(standins.stand_in(standins.MINILM_12), scratch)
         model = Model(Path(args.builtin).name, args.builtin, scratch)
@@ -163,7 +167,7 @@ def ticks() -> tuple[int, int]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--models", nargs="+", choices=SIZES, default=list(SIZES), help="the shapes to run")
-    owners = "int8 brings articles; training is minilm's; start and memory are builtin's"
+    owners = "int8 brings articles; training is minilm's; adapters have large's shape; start and memory are builtin's"
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, help=owners)
     parser.add_argument("--rounds", type=int, default=3, help="turns of each side")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads(), help="for both sides; choose the cores with taskset")

@@ -1,4 +1,4 @@
-"""Compares lingmess with fastcoref and transformers at full size, and prints the results as Markdown."""
+"""Compares lingmess with fastcoref, transformers and PEFT at full size, and prints the results as Markdown."""
 
 import argparse
 import hashlib
@@ -24,6 +24,7 @@ import texts
 from agreement import Tally, gap, require
 from encoders import MODERNBERT, XLM_ROBERTA, Encoder, chapter
 from fastcoref.utilities.collate import PadCollator
+from peft import PeftModel
 from reference import Json
 
 ENCODERS = [
@@ -31,6 +32,7 @@ ENCODERS = [
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", standins.DEBERTA,
 ]
 ENCODER_TOLERANCE = 1e-4
+ADAPTER_TOLERANCE = 1e-3  # Merging adds in another order than PEFT does, in every dense layer.
 
 
 def real_texts(count: int) -> list[Json]:
@@ -131,6 +133,28 @@ def compare_encoder(name: str, docs: list[Json]) -> Json:
     }
 
 
+def compare_adapters(folder: str, docs: list[Json]) -> Json:
+    """Has PEFT apply a folder's adapters to their base, which lingmess merges them into."""
+    base = json.loads(Path(folder, "adapter_config.json").read_text())["base_model_name_or_path"]
+    encoder = Encoder(base, layers=json.loads(Path(folder, "config.json").read_text())["num_hidden_layers"])
+    inputs = [encoder.segments(doc["tokens"]) for doc in docs]
+    (answer,) = programs.pipe([programs.DRIVER, "encode", folder], [{"texts": inputs, "hidden": True}])
+
+    def theirs() -> Any:
+        return np.concatenate([encoder.hidden(segments) for segments in inputs]).ravel()
+
+    without = theirs()
+    encoder.network = PeftModel.from_pretrained(encoder.network, folder).eval()
+    difference, effect = gap(np.array(answer["hidden"]), theirs()), gap(np.array(answer["hidden"]), without)
+    require(difference <= ADAPTER_TOLERANCE < effect, {"doc_key": folder}, f"hidden states differ by {difference:.1e}")
+    return {
+        "": f"`{base}`",
+        "Subwords": f"{sum(len(segment) for segments in inputs for segment in segments):,}",
+        "Largest difference from PEFT": f"{difference:.0e}",
+        "Largest difference from the base alone": f"{effect:.1f}",
+    }
+
+
 def compare_export(model: str, docs: list[Json]) -> Json:
     """Loads an export with the very lines that the command prints, and compares it with the original."""
     if (known := Path(model, "expected.jsonl")).exists():  # A tiny model finds little in other texts than these.
@@ -178,6 +202,7 @@ def main() -> None:
     checkpoints = [standins.FCOREF, standins.LINGMESS]
     parser.add_argument("--checkpoints", nargs="*", default=checkpoints, choices=checkpoints)
     parser.add_argument("--encoders", nargs="*", default=ENCODERS)
+    parser.add_argument("--adapters", nargs="*", default=[str(programs.ROOT / "coref" / "large" / "model")])
     parser.add_argument("--exports", nargs="*", default=sorted(str(path.parent) for path in small))
     args = parser.parse_args()
 
@@ -187,6 +212,7 @@ def main() -> None:
     for title, compare, names, inputs in [
         ("Checkpoints", compare_checkpoint, args.checkpoints, docs),
         ("Encoders", compare_encoder, args.encoders, silent[1:6]),
+        ("Adapters", compare_adapters, args.adapters, silent[1:6]),
         ("Exports", compare_export, args.exports, silent),
     ]:
         if names:

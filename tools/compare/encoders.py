@@ -18,9 +18,9 @@ def chapter() -> list[str]:
 
 
 class Encoder:
-    def __init__(self, name: str | Path) -> None:
+    def __init__(self, name: str | Path, layers: int | None = None) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-        self.network = AutoModel.from_pretrained(name).eval()
+        self.network = AutoModel.from_pretrained(name, **({"num_hidden_layers": layers} if layers else {})).eval()
         self.reads_whole = self.network.config.model_type == "modernbert"
 
     def segments(self, words: list[str]) -> Segments:

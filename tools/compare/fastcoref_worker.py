@@ -8,6 +8,7 @@ from typing import Any
 
 import reference
 import torch
+from peft import LoraConfig, inject_adapter_in_model
 from reference import Json
 
 
@@ -17,6 +18,10 @@ class Trainer:
     def __init__(self, request: Json) -> None:
         self.resolver = reference.load(request["train"])
         self.network = self.resolver.model.train()
+        if rank := request.get("lora_rank"):
+            encoder = self.network.base_model
+            layers = list(range(request["freeze"], encoder.config.num_hidden_layers))
+            inject_adapter_in_model(LoraConfig(r=rank, target_modules=["query", "key", "value", "dense"], layers_to_transform=layers), encoder)
         for name, module in self.network.named_modules():
             if isinstance(module, torch.nn.Dropout):
                 module.p = request["attention_dropout" if name.endswith("attention.self.dropout") else "dropout"]

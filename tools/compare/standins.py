@@ -25,6 +25,7 @@ from transformers import (
 
 LINGMESS, FCOREF = "biu-nlp/lingmess-coref", "biu-nlp/f-coref"
 MINILM_6, MINILM_12 = "sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2"
+LARGE_ENCODER = "FacebookAI/roberta-large"
 SMALL_ENCODER = "distilbert/distilroberta-base"  # F-coref's, and its vocabulary is Longformer's too
 DEBERTA = "random-deberta-v3"
 
@@ -44,14 +45,14 @@ def locate(name: str) -> tuple[Path, bool]:
 
 
 def stand_in(name: str) -> Path:
-    """A model of a published one's shape, or a MiniLM with the LingMess head."""
+    """A model of a published one's shape, or a pretrained encoder with the LingMess head."""
     folder = CACHE / name
     if not folder.exists():
         partial = folder.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
         torch.manual_seed(0)
         with torch.no_grad():
-            network, tokenizer = lingmess() if name == LINGMESS else fcoref() if name == FCOREF else minilm(name)
+            network, tokenizer = lingmess() if name == LINGMESS else fcoref() if name == FCOREF else with_head(name)
             scale_head(network.eval(), tokenizer)
         reference.save(network, tokenizer, partial, pickled=True)
         partial.rename(folder)
@@ -103,12 +104,14 @@ def fcoref() -> tuple[Any, Any]:
     return network, AutoTokenizer.from_pretrained(SMALL_ENCODER, add_prefix_space=True)
 
 
-def minilm(name: str) -> tuple[Any, Any]:
+def with_head(name: str) -> tuple[Any, Any]:
     config = AutoConfig.from_pretrained(name)
     config.coref_head = head(256, 0.4)
+    if name == LARGE_ENCODER:  # the large model's shape
+        config.num_hidden_layers, config.coref_head = 20, head(384, 0.4)
     network = reference.build(config, reference.LINGMESS)
-    network.bert.load_state_dict(AutoModel.from_pretrained(name).state_dict())
-    return network, AutoTokenizer.from_pretrained(name)
+    network.base_model.load_state_dict(AutoModel.from_pretrained(name, config=config).state_dict())
+    return network, AutoTokenizer.from_pretrained(name, add_prefix_space=name == LARGE_ENCODER)
 
 
 def scale_head(network: Any, tokenizer: Any) -> None:

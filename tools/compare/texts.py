@@ -24,6 +24,12 @@ def passages(count: int) -> list[str]:
         return [" ".join(row["Text"].split()) for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)][:count]
 
 
+def questions(count: int) -> list[str]:
+    """The first of CAsT's questions, of about seven words each."""
+    with gzip.open(corpus("cast/dev.jsonl.gz"), "rt", encoding="utf-8") as file:
+        return [turn["text"] for line in file for turn in json.loads(line)["turns"] if turn["speaker"] == "User"][:count]
+
+
 def documents(name: str, words: int) -> list[dict[str, Any]]:
     """A corpus with flat tokens and speakers, the documents nearest to a length first."""
     with gzip.open(corpus(name), "rt", encoding="utf-8") as file:
