@@ -382,7 +382,7 @@ func TestMemoryIsFlatOver5000Calls(t *testing.T) {
 		for i := range calls {
 			resolve(t, r, texts[i%len(texts)][:len(texts[i%len(texts)])/4])
 		}
-		return int(tensor.Live()) + len(ts.ExistingTensors), testutil.ResidentMiB(t)
+		return int(tensor.Live()) + len(ts.ExistingTensors) - tensor.Spare(), testutil.ResidentMiB(t)
 	}
 	handles, resident := measure(200)
 	laterHandles, laterResident := measure(5000)

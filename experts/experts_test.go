@@ -130,6 +130,19 @@ func TestPruneKeepsTheBestInOrder(t *testing.T) {
 	}))
 }
 
+func TestPruneKeepsNoSpanThatIsRuledOut(t *testing.T) {
+	check := func(s *tensor.Scope) {
+		never := float32(math.Inf(-1))
+		band := func(scores ...float32) *ts.Tensor { return s.Lend(tensor.Of(s, tensor.CPU, scores, 2, 2)) }
+		spans, err := experts.PruneEach([]*ts.Tensor{band(never, 1, never, never), band(never, never, never, never), band(2, never, 3, never)}, []int{3, 3, 3})
+		require.NoError(t, err)
+		assert.Equal(t, [][]experts.Span{{{First: 0, Last: 1}}, nil, {{First: 0, Last: 0}, {First: 1, Last: 1}}}, spans)
+	}
+	require.NoError(t, tensor.Run(check))
+	defer tensor.WithoutKernels()()
+	require.NoError(t, tensor.Run(check))
+}
+
 func TestPruneEachKeepsEachDocumentsOwnBest(t *testing.T) {
 	check := func(s *tensor.Scope) {
 		band := func(scores ...float32) *ts.Tensor { return s.Lend(tensor.Of(s, tensor.CPU, scores, len(scores)/2, 2)) }

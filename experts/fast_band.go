@@ -7,7 +7,7 @@ import "lingmess/internal/tensor"
 
 // fastMentionScore is the band of [mentionScore], with −∞ for a span that ends past the last token.
 func fastMentionScore(s *tensor.Scope, m mentionScorer, starts, ends tensor.Tensor, width int) tensor.Tensor {
-	joint := bandProducts(s, s.Linear(m.startToEnd, starts), ends, width) // [tokens, width]
+	joint := s.BandProducts(s.Linear(m.startToEnd, starts), ends, width) // [tokens, width]
 	return withinText(s, s.Add(joint, s.Linear(m.start, starts), atSpanEnd(s, s.Linear(m.end, ends), width)))
 }
 
@@ -20,19 +20,4 @@ func atSpanEnd(s *tensor.Scope, values tensor.Tensor, width int) tensor.Tensor {
 func withinText(s *tensor.Scope, band tensor.Tensor) tensor.Tensor {
 	isToken := s.Full(band.Device(), tensor.Bool, 1, band.Len())
 	return s.Where(atSpanEnd(s, isToken, band.Shape()[1]), band, tensor.NegativeInfinity)
-}
-
-// bandProducts returns [tokens, width], with [i, w] = a_i · b_{i+w}, from products of small blocks along the diagonal.
-func bandProducts(s *tensor.Scope, a, b tensor.Tensor, width int) tensor.Tensor {
-	const block = 32
-	tokens := a.Len()
-	blocks := (tokens + block - 1) / block
-	spare, stretch := blocks*block-tokens, block+width-1
-
-	rows := s.Reshape(s.PadRows(a, 0, spare), blocks, block, -1)           // [blocks, block, ffnn]
-	columns := s.Unfold(s.PadRows(b, 0, spare+width-1), 0, stretch, block) // [blocks, ffnn, stretch]
-	products := s.Reshape(s.MatMul(rows, columns), blocks, block*stretch)
-	// Row r of a block wants its columns from r on, and those start stretch+1 apart.
-	band := s.Unfold(products, 1, width, stretch+1) // [blocks, block, width]
-	return s.Narrow(s.Reshape(band, blocks*block, width), 0, 0, tokens)
 }

@@ -10,16 +10,11 @@ import (
 // arithmetic. These take many documents at once, in a number of operations that does not grow with theirs.
 // A vector over pairs has each document's [spans × spans], end to end.
 
-// batchAntecedentScore is [antecedentScore] for the pairs within each document. The biases join q's side:
-//
-//	(s_q W_s2s + e_q W_e2s + b_s2s + b_e2s)·s_c + (s_q W_s2e + e_q W_e2e + b_s2e + b_e2e)·e_c
+// batchAntecedentScore is [antecedentScore] for the pairs within each document.
 func batchAntecedentScore(s *tensor.Scope, a bilinear, spans rowLists, pairs tensor.Squares) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		towards := func(fromStart, fromEnd int) tensor.Tensor { // [spans, ffnn]
-			products := spanVectors{a.starts, a.ends, spans}.times(s, a.weights[fromStart], a.weights[fromEnd])
-			return s.AddInto(products, s.Add(a.biases[fromStart], a.biases[fromEnd]))
-		}
-		q := s.Cat(1, towards(s2s, e2s), towards(s2e, e2e))
+		toStart, toEnd := a.towards(s, spanVectors{a.starts, a.ends, spans})
+		q := s.Cat(1, toStart, toEnd)
 		c := s.Cat(1, s.IndexSelect(a.starts, spans.starts), s.IndexSelect(a.ends, spans.ends))
 		return s.EachPair(pairs, q, c, (*tensor.Scope).MatMul)
 	})
@@ -47,21 +42,16 @@ func batchTotalScore(s *tensor.Scope, mentions, shared, expert tensor.Tensor, pa
 }
 
 // batchTopK is [topK]. It sorts all values, and then sorts those by their vector.
-func batchTopK(s *tensor.Scope, vectors []tensor.Tensor, counts []int) []int {
-	var owners, wanted, starts []int32 // An earlier vector has a larger number, since a ranking descends.
+func batchTopK(s *tensor.Scope, all tensor.Tensor, vectors []tensor.Tensor, counts []int) tensor.Tensor {
+	var owners, wanted []int32 // An earlier vector has a larger number, since a ranking descends.
 	for i, vector := range vectors {
-		start := int32(len(owners))
-		for rank := range int32(counts[i]) {
-			wanted, starts = append(wanted, start+rank), append(starts, start)
+		for rank := range counts[i] {
+			wanted = append(wanted, int32(len(owners)+rank))
 		}
 		owners = append(owners, slices.Repeat([]int32{int32(-i)}, vector.Len())...)
 	}
-	uploaded := tensor.OfEach(s, vectors[0].Device(), owners, wanted)
-	byValue := s.Ranking(s.Cat(0, vectors...))
+	uploaded := tensor.OfEach(s, all.Device(), owners, wanted)
+	byValue := s.Ranking(all)
 	byOwner := s.Ranking(s.IndexSelect(uploaded[0], byValue))
-	places := tensor.Values[int](s, s.IndexSelect(byValue, s.IndexSelect(byOwner, uploaded[1])))
-	for i, start := range starts {
-		places[i] -= int(start)
-	}
-	return places
+	return s.IndexSelect(byValue, s.IndexSelect(byOwner, uploaded[1]))
 }

@@ -9,33 +9,35 @@ import (
 // Kept spans overlap, so they have about half as many distinct starts, and ends, as there are spans. Each of those is
 // multiplied once, and a span then sums the results of its two.
 
+// fewSpans are so few that reading W takes longer than multiplying them with it.
+const fewSpans = 12
+
 // fastAntecedentScore is [antecedentScore] for the spans qs against the spans cs, as [qs, cs].
+// The products with W are most of the work, so they go to the shorter side.
 func fastAntecedentScore(s *tensor.Scope, a bilinear, qs, cs selection) tensor.Tensor {
 	return s.Within(func(s *tensor.Scope) tensor.Tensor {
-		c, b := spanVectors{a.starts, a.ends, cs.rows}, a.biases
-		return s.Add(a.products(s, qs, cs), c.times(s, s.Add(b[s2s], b[e2s]), s.Add(b[s2e], b[e2e])))
+		q, c := a.vectorsOf(s, qs), a.vectorsOf(s, cs)
+		if qs.len() <= max(cs.len(), fewSpans) {
+			toStart, toEnd := a.towards(s, q)
+			return s.Transpose(c.times(s, s.Transpose(toStart), s.Transpose(toEnd)))
+		}
+		w, b := a.weights, a.biases
+		fromStart := c.times(s, s.Transpose(w[s2s]), s.Transpose(w[s2e])) // [cs, ffnn]
+		fromEnd := c.times(s, s.Transpose(w[e2s]), s.Transpose(w[e2e]))
+		ofC := c.times(s, s.Add(b[s2s], b[e2s]), s.Add(b[s2e], b[e2e])) // [cs]
+		return s.AddInto(q.times(s, s.Transpose(fromStart), s.Transpose(fromEnd)), ofC)
 	})
 }
 
-// products is bilinearForms for qs and cs. The products with W are most of the work, so they go to the shorter side.
-func (b bilinear) products(s *tensor.Scope, qs, cs selection) tensor.Tensor {
-	w := b.weights
-	if qs.len() <= cs.len() {
-		return bilinearForms(s, b.vectorsOf(s, qs), b.vectorsOf(s, cs), w)
+// towards returns q's side of f_a, each [spans, ffnn], so that f_a(c,q) = toStart·s_c + toEnd·e_c.
+func (b bilinear) towards(s *tensor.Scope, q spanVectors) (toStart, toEnd tensor.Tensor) {
+	sum := func(fromStart, fromEnd int) tensor.Tensor {
+		return s.Within(func(s *tensor.Scope) tensor.Tensor {
+			ofStarts, ofEnds := s.Affine(q.starts, b.weights[fromStart], b.biases[fromStart]), s.Affine(q.ends, b.weights[fromEnd], b.biases[fromEnd])
+			return s.AddRows(ofStarts, q.rows.starts, ofEnds, q.rows.ends)
+		})
 	}
-	mirrored := [numForms]tensor.Tensor{
-		s2s: s.Transpose(w[s2s]), s2e: s.Transpose(w[e2s]), e2s: s.Transpose(w[s2e]), e2e: s.Transpose(w[e2e]),
-	}
-	return s.Transpose(bilinearForms(s, b.vectorsOf(s, cs), b.vectorsOf(s, qs), mirrored))
-}
-
-// bilinearForms returns, as [qs, cs],
-//
-//	(s_q W_s2s + e_q W_e2s)·s_c + (s_q W_s2e + e_q W_e2e)·e_c
-func bilinearForms(s *tensor.Scope, q, c spanVectors, w [numForms]tensor.Tensor) tensor.Tensor {
-	toStart := q.times(s, w[s2s], w[e2s]) // [qs, ffnn]
-	toEnd := q.times(s, w[s2e], w[e2e])   // [qs, ffnn]
-	return s.Transpose(c.times(s, s.Transpose(toStart), s.Transpose(toEnd)))
+	return sum(s2s, e2s), sum(s2e, e2e)
 }
 
 // endpoints are the distinct starts and ends of some spans, and those spans renumbered to index them.
@@ -99,7 +101,13 @@ type spanVectors struct {
 
 // vectorsOf gathers the rows that the spans use.
 func (b bilinear) vectorsOf(s *tensor.Scope, spans selection) spanVectors {
-	return spanVectors{s.IndexSelect(b.starts, spans.distinct.starts), s.IndexSelect(b.ends, spans.distinct.ends), spans.renumbered}
+	gather := func(vectors, rows tensor.Tensor) tensor.Tensor {
+		if rows.Len() == vectors.Len() { // They are distinct and in order, so they are all.
+			return vectors
+		}
+		return s.IndexSelect(vectors, rows)
+	}
+	return spanVectors{gather(b.starts, spans.distinct.starts), gather(b.ends, spans.distinct.ends), spans.renumbered}
 }
 
 // times returns s·a + e·b for each span. a and b are vectors or matrices.

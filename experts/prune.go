@@ -10,7 +10,7 @@ import (
 )
 
 // Prune returns the best keep spans of a result of [Scorer.Mentions], or all if there are fewer, by first token and
-// then last. Only their places leave the device.
+// then last. It keeps none whose score is −∞. Only their places leave the device.
 func Prune(band *ts.Tensor, keep int) ([]Span, error) {
 	spans, err := PruneEach([]*ts.Tensor{band}, []int{keep})
 	if err != nil {
@@ -36,32 +36,39 @@ func PruneEach(bands []*ts.Tensor, keep []int) (spans [][]Span, err error) {
 			}
 			vectors[i], counts[i] = s.Reshape(scores, scores.Count()), min(keep[i], scores.Count())
 		}
-		places := topK(s, vectors, counts)
+		all := s.Cat(0, vectors...)
+		best := topK(s, all, vectors, counts)
+		possible := s.Not(s.Is(s.IndexSelect(all, best), tensor.NegativeInfinity))
+		places, start := tensor.Values[int](s, s.Where(possible, best, -1)), 0
 		for i, shape := range shapes {
-			spans = append(spans, spansAt(places[:counts[i]], shape[0], shape[1]))
-			places = places[counts[i]:]
+			spans = append(spans, spansAt(places[:counts[i]], start, shape[0], shape[1]))
+			places, start = places[counts[i]:], start+shape[0]*shape[1]
 		}
 	})
 	return spans, err
 }
 
-// topK returns the places of the counts[i] largest values of each vector, end to end.
-func topK(s *tensor.Scope, vectors []tensor.Tensor, counts []int) []int {
-	if len(vectors) > 1 && tensor.LikeGPU(vectors[0].Device()) {
-		return batchTopK(s, vectors, counts)
+// topK returns the places in all, which is the vectors end to end, of the counts[i] largest values of each.
+func topK(s *tensor.Scope, all tensor.Tensor, vectors []tensor.Tensor, counts []int) tensor.Tensor {
+	if len(vectors) > 1 && tensor.LikeGPU(all.Device()) {
+		return batchTopK(s, all, vectors, counts)
 	}
-	best := make([]tensor.Tensor, len(vectors))
+	best, start := make([]tensor.Tensor, len(vectors)), 0
 	for i, vector := range vectors {
-		best[i] = s.TopK(vector, counts[i])
+		if best[i] = s.TopK(vector, counts[i]); start > 0 {
+			best[i] = s.Add(best[i], s.Full(all.Device(), tensor.Int64, float64(start)))
+		}
+		start += vector.Len()
 	}
-	return tensor.Values[int](s, s.Cat(0, best...))
+	return s.Cat(0, best...)
 }
 
-// spansAt sorts places in a band, and returns the spans at those that lie within the text.
-func spansAt(places []int, tokens, width int) (spans []Span) {
+// spansAt sorts places, and returns the spans at those that lie within the text of the band that begins at start.
+func spansAt(places []int, start, tokens, width int) (spans []Span) {
 	slices.Sort(places)
 	for _, place := range places {
-		if span := (Span{First: place / width, Last: place/width + place%width}); span.Last < tokens {
+		place -= start
+		if span := (Span{First: place / width, Last: place/width + place%width}); place >= 0 && span.Last < tokens {
 			spans = append(spans, span)
 		}
 	}

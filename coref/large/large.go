@@ -20,7 +20,7 @@ import (
 var files embed.FS
 
 // digest names these files in the cache. A test gives its value, which spares each start the reading of them all.
-const digest = "0ba9eae7375d"
+const digest = "da3c8e85b16c"
 
 func init() {
 	folder, _ := fs.Sub(files, "model") // Only a bad name can fail.

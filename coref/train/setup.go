@@ -142,7 +142,7 @@ func (t *trainer) shapeModel() (err error) {
 		return fmt.Errorf("%w: the head of %s is fixed, with ffnn size %d and experts %v; start from an encoder for another",
 			ErrConfig, t.folder.Name, c.Head.FFNN, c.Experts)
 	}
-	c.Head.Dropout = t.HeadDropout
+	c.Head.Dropout, c.Extensions.MentionFloor = t.HeadDropout, 0 // A floor is safe only for the weights that it was measured on.
 	if t.Window, err = c.Window(t.Window); err != nil {
 		return fmt.Errorf("%w: %w", ErrConfig, err)
 	}

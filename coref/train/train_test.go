@@ -244,6 +244,16 @@ func TestDroppedAndInt8LayersAreSavedAsTheyShouldBe(t *testing.T) {
 	assert.Equal(t, valuesOf(t, startTrainer(t, tinyConfig(t)).weights())[name], valuesOf(t, tensor.Variables(vars))[name])
 }
 
+func TestNewWeightsDoNotInheritAMentionFloor(t *testing.T) {
+	c := tinyConfig(t)
+	c.From = testutil.EditedGolden(t, func(config map[string]any) { config["lingmess"] = map[string]any{"mention_floor": -3} })
+	c.Dev, c.HoldOut, c.MaxSteps = nil, 0, 1
+	_, err := Run(t.Context(), c)
+	require.NoError(t, err)
+	folder, _, _ := loadModel(t, c.Out, gotch.CPU)
+	assert.Zero(t, folder.Config.Extensions.MentionFloor)
+}
+
 func TestRanksThatDifferAreRefused(t *testing.T) {
 	first := startTrainer(t, tinyConfig(t))
 	second := *first
@@ -368,7 +378,7 @@ func TestMemoryIsFlatOver500Steps(t *testing.T) {
 	var resident []float64
 	c.Progress = func(p Progress) {
 		if p.Step%500 == 50 {
-			handles = append(handles, int(tensor.Live())+len(ts.ExistingTensors))
+			handles = append(handles, int(tensor.Live())+len(ts.ExistingTensors)-tensor.Spare())
 			resident = append(resident, testutil.ResidentMiB(t))
 		}
 	}

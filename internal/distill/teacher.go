@@ -40,8 +40,10 @@ func NewTeacher(folder *store.Folder, devices []gotch.Device, threads int, dtype
 	if err := folder.RequireHead(); err != nil {
 		return nil, err
 	}
+	source := folder.Source()
+	source.Config.MentionFloor = 0 // An unlikely mention has its probability too.
 	build := func(vars *nn.VarStore) (*model.Model, error) {
-		return model.ForInference(folder.Source(), tensor.DeviceOf(vars.Device()), dtype)
+		return model.ForInference(source, tensor.DeviceOf(vars.Device()), dtype)
 	}
 	replicas, err := parallel.NewReplicas(devices, build, parallel.WithThreads(threads))
 	t := &Teacher{folder, replicas, encoder.Pass{BFloat16: dtype == tensor.BFloat16}, threads, gpuPassSubwords}

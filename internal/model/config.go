@@ -18,12 +18,13 @@ type Config struct {
 	// Categorizer chooses each pair's expert.
 	Categorizer *categorize.Categorizer
 
-	TopLambda   float64 // how many spans are kept, for each subword
-	ExtraSpans  int     // and how many more, whatever the length
-	TidySpans   bool    // keep, in prediction, only spans of whole words within one sentence
-	Cues        bool    // add the cue scorer, and keep only tidy spans in training too
-	LinkBias    float64 // is added to f_a, in prediction
-	Temperature float64 // divides the scores from which confidences are made; 0 means 1
+	TopLambda    float64 // how many spans are kept, for each subword
+	ExtraSpans   int     // and how many more, whatever the length
+	MentionFloor float64 // if not 0, prediction keeps no span whose f_m is below it
+	TidySpans    bool    // keep, in prediction, only spans of whole words within one sentence
+	Cues         bool    // add the cue scorer, and keep only tidy spans in training too
+	LinkBias     float64 // is added to f_a, in prediction
+	Temperature  float64 // divides the scores from which confidences are made; 0 means 1
 
 	EntityLinking bool     // is passed on in Scored
 	EntityTypes   []string // that the model tells apart, if any

@@ -96,8 +96,7 @@ func (m *cueScorer) mentions(s *tensor.Scope, hidden tensor.Tensor, dropout tens
 		}
 		toEnd := s.IndexSelect(s.Reshape(s.Linear(m.toEnd, x), -1), tensor.Of(s, x.Device(), ends))
 
-		following := s.Unfold(s.PadRows(s.Linear(m.continues, x), 0, lengths-1), 0, lengths, 1) // [n, inside, lengths]
-		goesOn := s.Reshape(s.MatMul(s.Unsqueeze(s.Linear(m.opens, x), 1), following), n, lengths)
+		goesOn := s.BandProducts(s.Linear(m.opens, x), s.Linear(m.continues, x), lengths)
 		inside := s.MatMul(goesOn, tensor.Of(s, x.Device(), upTo, lengths, lengths))
 		return s.Add(s.Linear(m.fromStart, x), s.Reshape(toEnd, n, lengths), inside)
 	})

@@ -3,8 +3,6 @@ package model
 import (
 	"slices"
 
-	"github.com/sugarme/gotch/ts"
-
 	"lingmess/categorize"
 	"lingmess/experts"
 	"lingmess/internal/tensor"
@@ -13,15 +11,25 @@ import (
 // pairScores are f_a, f_a^T and F of some pairs. Without experts, the second is no tensor.
 type pairScores struct{ shared, expert, total tensor.Tensor }
 
-// borrowPairs takes a view of each of the scores.
-func borrowPairs(s *tensor.Scope, scores *experts.Scores, view func(tensor.Tensor) tensor.Tensor) pairScores {
-	of := func(x *ts.Tensor) tensor.Tensor {
-		if x == nil {
-			return tensor.Tensor{}
-		}
-		return view(s.Borrow(x, "pair scores"))
+// adoptPairs takes over the scores, or fails with their error.
+func adoptPairs(s *tensor.Scope, scores *experts.Scores, err error) (p pairScores) {
+	tensor.Check(err)
+	p.shared, p.total = s.Adopt(scores.Shared, nil), s.Adopt(scores.Total, nil)
+	if scores.Expert != nil {
+		p.expert = s.Adopt(scores.Expert, nil)
 	}
-	return pairScores{of(scores.Shared), of(scores.Expert), of(scores.Total)}
+	return p
+}
+
+// square views the pairs among k spans, from start on.
+func (p pairScores) square(s *tensor.Scope, start, k int) pairScores {
+	of := func(x tensor.Tensor) tensor.Tensor {
+		if !x.Defined() {
+			return x
+		}
+		return s.Narrow(s.Narrow(x, 0, start, k), 1, start, k)
+	}
+	return pairScores{of(p.shared), of(p.expert), of(p.total)}
 }
 
 // addToShared adds a term that the paper does not have to f_a, and so to F.
@@ -43,20 +51,14 @@ func (t *jointText) scorePairs(s *tensor.Scope, scorer *experts.Scorer, hidden t
 			candidates.Types = append(candidates.Types, w.Types...)
 		}
 		scores, err := scorer.PairsEach(s.Lend(hidden), candidates, t.counts(), t.dropout)
-		tensor.Check(err)
-		defer scores.Drop()
-		t.pairs = []pairScores{borrowPairs(s, scores, func(x tensor.Tensor) tensor.Tensor { return x })}
+		t.pairs = []pairScores{adoptPairs(s, scores, err)}
 		return
 	}
 	candidates.Types = t.diagonalTypes(len(candidates.Spans))
 	scores, err := scorer.Pairs(s.Lend(hidden), candidates, t.dropout)
-	tensor.Check(err)
-	defer scores.Drop()
-	start := 0
+	all, start := adoptPairs(s, scores, err), 0
 	for _, k := range t.counts() { // Each window gets its square on the diagonal.
-		t.pairs = append(t.pairs, borrowPairs(s, scores, func(x tensor.Tensor) tensor.Tensor {
-			return s.Narrow(s.Narrow(x, 0, start, k), 1, start, k)
-		}))
+		t.pairs = append(t.pairs, all.square(s, start, k))
 		start += k
 	}
 }

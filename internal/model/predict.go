@@ -12,7 +12,7 @@ import (
 // Predict takes windows through the whole network together, and brings their scores to the host.
 // The results are valid until s closes, and s records no gradients until then.
 func (m *Model) Predict(ctx context.Context, s *tensor.Scope, pass encoder.Pass, requests ...scoring.Request) []scoring.Result {
-	s.RecordGradients(false)
+	s.Infer()
 	windows, encoded := make([]text.Window, len(requests)), make([]Encoded, len(requests))
 	for i, request := range requests {
 		windows[i] = request.Window

@@ -113,8 +113,7 @@ func (m *Model) prune(s *tensor.Scope, mode Mode, texts []*jointText) [][]offset
 			n := len(w.Window.IDs)
 			keep := min(int(float32(m.config.TopLambda)*float32(n))+m.config.ExtraSpans, n)
 			if onlyTidy {
-				ofWindow, count := w.Window.TidySpans(m.config.Head.MaxSpanLength)
-				tidy, keep = append(tidy, ofWindow...), min(keep, count)
+				tidy = append(tidy, w.Window.TidySpans(m.config.Head.MaxSpanLength)...)
 			}
 			if w.OnlyForced {
 				keep = 0
@@ -124,6 +123,9 @@ func (m *Model) prune(s *tensor.Scope, mode Mode, texts []*jointText) [][]offset
 		band := t.band
 		if onlyTidy {
 			band = only(s, tidy, band)
+		}
+		if floor := m.config.MentionFloor; floor != 0 && !mode.Training {
+			band = s.Where(s.Not(s.Below(band, floor)), band, tensor.NegativeInfinity) // NaN stays, to be reported.
 		}
 		for _, ofWindow := range s.Split(band, 0, t.lengths...) {
 			bands = append(bands, s.Lend(ofWindow))

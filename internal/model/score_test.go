@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -46,6 +47,40 @@ func TestOnlyForcedSpansAreKeptHoweverFewOrLong(t *testing.T) {
 			}
 		}))
 	}
+}
+
+func TestAMentionFloorDropsOnlyTheSpansBelowItAndOnlyInPrediction(t *testing.T) {
+	forced := offsets.Span{First: 1, Last: 9}
+	kept := func(floor float64, mode model.Mode) map[offsets.Span]float32 {
+		folder, err := store.Open(t.Context(), store.Builtin, store.Watcher{})
+		require.NoError(t, err)
+		defer func() { assert.NoError(t, folder.Close()) }()
+		folder.Config.Extensions.MentionFloor = floor
+		m, err := model.ForInference(folder.Source(), tensor.CPU, tensor.Float32)
+		require.NoError(t, err)
+		defer m.Close()
+		windows, err := folder.Windower().Windows(t.Context(), strings.Fields("Ada kept bees , and she sold their honey ."), nil, 512)
+		require.NoError(t, err)
+
+		scores := map[offsets.Span]float32{}
+		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+			s.Infer()
+			hidden := m.Encode(t.Context(), s, windows, encoder.Pass{})[0]
+			scored := m.Score(s, mode, model.Encoded{Window: windows[0], Hidden: hidden, Forced: []offsets.Span{forced}})[0]
+			for i, span := range scored.Spans {
+				scores[span] = scored.MentionValues[i]
+			}
+		}))
+		return scores
+	}
+	all := kept(0, model.Mode{})
+	assert.Equal(t, all, kept(-2, model.Mode{Training: true}))
+
+	want := maps.Clone(all)
+	maps.DeleteFunc(want, func(span offsets.Span, score float32) bool { return score < -2 && span != forced })
+	require.Less(t, all[forced], float32(-2))
+	require.Less(t, len(want), len(all))
+	assert.Equal(t, want, kept(-2, model.Mode{}))
 }
 
 func TestAWindowScoresTheSameAloneAndAmongOthers(t *testing.T) {

@@ -64,6 +64,8 @@ type Extensions struct {
 	TidySpans bool `json:"tidy_spans,omitempty"`
 	// ExtraSpans are kept beyond top_lambda's share, which leaves a short sentence fewer spans than it has mentions.
 	ExtraSpans int `json:"extra_spans,omitempty"`
+	// MentionFloor, if not 0, is the least f_m of a span that prediction keeps. Most of top_lambda's share lies far below 0.
+	MentionFloor float64 `json:"mention_floor,omitempty"`
 	// Singletons says that f_m > 0 was trained to mean "a mention", whether or not anything refers to it.
 	Singletons bool `json:"singletons,omitempty"`
 	// Cues adds the cue scorer to the head. Such a model keeps only tidy spans, in training too.
@@ -149,6 +151,9 @@ func parseConfig(raw []byte) (c Config, err error) {
 	}
 	if extra := c.Extensions.ExtraSpans; extra < 0 || extra > DefaultWindow {
 		return c, fmt.Errorf("extra_spans is %d; it can be from 0 to %d", extra, DefaultWindow)
+	}
+	if floor := c.Extensions.MentionFloor; floor > 0 {
+		return c, fmt.Errorf("mention_floor is %v; it cannot be above 0", floor)
 	}
 	if sure := c.Extensions.MinConfidence; sure < 0 || sure > 1 {
 		return c, fmt.Errorf("min_confidence is %v; it can be from 0 to 1", sure)

@@ -54,6 +54,9 @@ func (c Config) FastcorefDifferences() []string {
 		differences = append(differences, "Spans that cut a word or cross a sentence's end are candidates too. "+
 			`Remove "tidy_spans" from config.json for the same here.`)
 	}
+	if c.Extensions.MentionFloor != 0 {
+		differences = append(differences, "Spans that score below the mention floor are candidates too.")
+	}
 	if c.Extensions.SegmentOverlap > 0 {
 		differences = append(differences, "Segments are cut anywhere, and do not overlap.")
 	}

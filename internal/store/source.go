@@ -21,6 +21,7 @@ func (f *Folder) Network() model.Config {
 		Categorizer:   c.Lexicon().Categorizer(),
 		TopLambda:     c.Head.TopLambda,
 		ExtraSpans:    c.Extensions.ExtraSpans,
+		MentionFloor:  c.Extensions.MentionFloor,
 		TidySpans:     c.Extensions.TidySpans,
 		Cues:          c.Extensions.Cues,
 		EntityLinking: c.Extensions.EntityLinking,

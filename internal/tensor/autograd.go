@@ -18,6 +18,9 @@ func (s *Scope) RecordGradients(on bool) {
 	s.Defer(func() { libtch.AtGradSetEnabled(was) })
 }
 
+// Infer is RecordGradients(false) for work whose results never meet a gradient. Its operations cost less to start.
+func (s *Scope) Infer() { s.Defer(shim.StartInference()) }
+
 // Autocast runs matrix products in bfloat16 until the scope closes.
 func (s *Scope) Autocast() {
 	was := shim.SetAutocast(true)

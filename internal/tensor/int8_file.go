@@ -1,5 +1,7 @@
 package tensor
 
+import "lingmess/internal/tensor/shim"
+
 // Int8Weights is a file that may hold a matrix in int8, with a scale for each row.
 type Int8Weights interface {
 	IsInt8(name string) bool
@@ -27,6 +29,5 @@ func decodeInt8(s *Scope, file Int8Weights, name string, out Tensor) {
 	shape := out.Shape()
 	rows := s.Reshape(out, -1, shape[len(shape)-1])
 	values, scales := readInt8(s, file, name, rows.Len(), shape[len(shape)-1])
-	s.Copy(rows, values)
-	s.MulInto(rows, scales)
+	checkTorch(shim.DecodeInt8(rows.handle(), values.handle(), scales.handle()))
 }

@@ -56,6 +56,9 @@ func (s *Scope) Scale(x Tensor, factor float64) Tensor {
 // MatMul is the matrix product, batched over leading axes.
 func (s *Scope) MatMul(a, b Tensor) Tensor { return s.product(a, b, Tensor{}) }
 
+// Affine is a·b + bias, for matrices.
+func (s *Scope) Affine(a, b, bias Tensor) Tensor { return s.product(a, b, bias) }
+
 // Exp is eˣ.
 func (s *Scope) Exp(x Tensor) Tensor { return s.unary(libtch.AtgExp, x) }
 
@@ -113,6 +116,11 @@ func (s *Scope) Equal(a, b Tensor) Tensor { return s.binary(libtch.AtgEqTensor, 
 // Is compares each element with a number.
 func (s *Scope) Is(x Tensor, value float64) Tensor {
 	return s.Equal(x, s.Full(x.Device(), x.DType(), value))
+}
+
+// Below is true of each element that is less than a number.
+func (s *Scope) Below(x Tensor, limit float64) Tensor {
+	return s.scalarOp(limit, func(out *libtch.Ctensor, limit libtch.Cscalar) { libtch.AtgLt(out, x.c, limit) })
 }
 
 // Not negates a mask.

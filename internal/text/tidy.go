@@ -2,10 +2,10 @@ package text
 
 import "lingmess/internal/text/words"
 
-// TidySpans marks, as [subwords × width], the spans that are whole words within one sentence, and counts them.
+// TidySpans marks, as [subwords × width], the spans that are whole words within one sentence.
 // A span's score sees only its two ends, so a small model readily joins the start of one mention to the end of the next.
-func (w Window) TidySpans(width int) (tidy []bool, count int) {
-	tidy = make([]bool, len(w.IDs)*width)
+func (w Window) TidySpans(width int) []bool {
+	tidy := make([]bool, len(w.IDs)*width)
 	for first, word := range w.Words {
 		if word == NoWord || word == w.Words[first-1] {
 			continue
@@ -15,11 +15,10 @@ func (w Window) TidySpans(width int) (tidy []bool, count int) {
 				continue
 			}
 			tidy[first*width+last-first] = true
-			count++
 			if words.EndsSentence(w.Text, w.Words[last]) {
 				break
 			}
 		}
 	}
-	return tidy, count
+	return tidy
 }

@@ -65,13 +65,11 @@ func TestEveryWindowNamesItsSpeaker(t *testing.T) {
 
 func TestTidySpansAreWholeWordsWithinASentence(t *testing.T) {
 	w := Window{IDs: make([]int32, 9), Words: []int{NoWord, 0, 0, 1, 2, 3, 4, 5, NoWord}, Lexicon: lexicon.English(), Text: strings.Fields("Lindqvist . She ? asked Bo")}
-	tidy, count := w.TidySpans(3)
 	var spans [][2]int
-	for place, ok := range tidy {
+	for place, ok := range w.TidySpans(3) {
 		if ok {
 			spans = append(spans, [2]int{place / 3, place/3 + place%3})
 		}
 	}
 	assert.Equal(t, [][2]int{{1, 2}, {1, 3}, {3, 3}, {4, 4}, {4, 5}, {4, 6}, {5, 5}, {5, 6}, {5, 7}, {6, 6}, {6, 7}, {7, 7}}, spans)
-	assert.Len(t, spans, count)
 }

@@ -19,6 +19,7 @@ type shipCommand struct {
 	LinkBias      float64
 	Temperature   float64 `required:""`
 	MinConfidence float64 `required:""`
+	MentionFloor  float64
 }
 
 // Run saves the last stage's model with the mean of all stages' weights, in int8. Unlike an export, it keeps adapters apart.
@@ -52,6 +53,7 @@ func (cmd shipCommand) Run() (err error) {
 	})
 	saved := &folder.Config.Extensions
 	saved.Tuning, saved.MinConfidence = store.Tuning{LinkBias: cmd.LinkBias, Temperature: cmd.Temperature}, cmd.MinConfidence
+	saved.MentionFloor = cmd.MentionFloor
 	if err = errors.Join(err, saved.Check()); err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ model-large: build
 	$(call STAGE,large-1)
 	$(call STAGE,large-2) --from '$(MODEL_RUN)/large-1'
 	$(call STAGE,large-3) --from '$(MODEL_RUN)/large-2'
-	$(RECIPE) ship '$(MODEL_RUN)/large-2' '$(MODEL_RUN)/large-3' --temperature 1.5 --min-confidence 0.5 --out '$(LARGE_OUT)'
+	$(RECIPE) ship '$(MODEL_RUN)/large-2' '$(MODEL_RUN)/large-3' --temperature 1.5 --min-confidence 0.5 --mention-floor=-3 --out '$(LARGE_OUT)'
 
 model-builtin: build
 	mkdir -p '$(MODEL_RUN)/start'
@@ -39,4 +39,4 @@ model-builtin: build
 	$(call STAGE,builtin-1) --from '$(MODEL_RUN)/start'
 	$(call STAGE,builtin-2) --from '$(MODEL_RUN)/builtin-1'
 	$(call STAGE,builtin-3) --from '$(MODEL_RUN)/builtin-2'
-	$(RECIPE) ship '$(MODEL_RUN)/builtin-3' --temperature 1.4 --min-confidence 0.65 --out '$(BUILTIN_OUT)'
+	$(RECIPE) ship '$(MODEL_RUN)/builtin-3' --temperature 1.4 --min-confidence 0.65 --mention-floor=-3 --out '$(BUILTIN_OUT)'

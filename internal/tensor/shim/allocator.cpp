@@ -11,11 +11,17 @@
 
 namespace {
 
-constexpr size_t header = 64; // holds the block's size and the bytes asked for, and keeps the data aligned
+constexpr size_t alignment = 64;
 constexpr size_t large = 256 << 10;
 constexpr size_t huge_page = 2 << 20;
 constexpr size_t most_idle = 512 << 20;
 constexpr size_t slack = 32 << 20; // how far idle blocks may raise the process's peak
+
+// A Header lies just before a tensor's data.
+struct Header {
+  void *block;
+  size_t size, bytes; // of the block, and those that were asked for
+};
 
 struct Cache {
   std::mutex mutex;
@@ -96,22 +102,20 @@ void release(void *data) {
   if (!data) {
     return;
   }
-  void *block = static_cast<char *>(data) - header;
-  size_t size = *static_cast<size_t *>(block);
-  held -= static_cast<size_t *>(block)[1];
+  const auto [block, size, bytes] = static_cast<Header *>(data)[-1];
+  held -= bytes;
   size < large ? free(block) : cache.give(size, block);
 }
 
 struct Allocator final : c10::Allocator {
   c10::DataPtr allocate(size_t bytes) override {
     TORCH_CHECK(bytes < SIZE_MAX / 4, "can't allocate memory: ", bytes, " bytes");
-    size_t size = (bytes + 2 * header - 1) / header * header;
-    void *block = size < large ? aligned_alloc(header, size) : map_block(size);
+    size_t size = (bytes + sizeof(Header) + 2 * alignment - 1) / alignment * alignment;
+    void *block = size < large ? malloc(size) : map_block(size); // aligned_alloc is several times slower.
     TORCH_CHECK(block, "can't allocate memory: ", bytes, " bytes");
-    *static_cast<size_t *>(block) = size;
-    static_cast<size_t *>(block)[1] = bytes;
+    auto *data = reinterpret_cast<Header *>((reinterpret_cast<uintptr_t>(block) + sizeof(Header) + alignment - 1) / alignment * alignment);
+    data[-1] = {block, size, bytes};
     most_held = std::max(most_held, held += bytes);
-    void *data = static_cast<char *>(block) + header;
     return {data, data, release, c10::Device(c10::kCPU)};
   }
   c10::DeleterFnPtr raw_deleter() const override { return release; }

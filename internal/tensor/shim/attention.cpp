@@ -34,26 +34,29 @@ struct Layout {
   }
 };
 
+at::Tensor attend(const at::Tensor &qkv, const Layout &layout, bool int16, int instructions) {
+  constexpr int task_queries = 576; // a whole number of blocks
+  auto out = qkv.new_empty({qkv.size(0), qkv.size(1) / 3});
+  const auto heads = layout.split(qkv, out);
+  std::vector<std::pair<const Head *, int>> tasks;
+  for (const Head &head : heads) {
+    for (int from = 0; from < head.q.rows; from += task_queries) {
+      tasks.emplace_back(&head, from);
+    }
+  }
+  const auto kernel = int16 ? kernels_for(instructions).attend_int16 : kernels_for(instructions).attend;
+  in_parallel(tasks.size(), [&](int64_t i) {
+    const auto [head, from] = tasks[i];
+    kernel(*head, from, std::min(head->q.rows, from + task_queries));
+  });
+  return out;
+}
+
 struct Attention : Function<Attention> {
   static at::Tensor forward(AutogradContext *context, const at::Tensor &qkv, const Layout &layout, bool int16, int64_t instructions) {
     context->save_for_backward({qkv});
     context->saved_data = {{"segments", layout.segments}, {"heads", layout.heads}, {"radius", layout.radius}, {"instructions", instructions}};
-
-    constexpr int task_queries = 576; // a whole number of blocks
-    auto out = qkv.new_empty({qkv.size(0), qkv.size(1) / 3});
-    const auto heads = layout.split(qkv, out);
-    std::vector<std::pair<const Head *, int>> tasks;
-    for (const Head &head : heads) {
-      for (int from = 0; from < head.q.rows; from += task_queries) {
-        tasks.emplace_back(&head, from);
-      }
-    }
-    const auto attend = int16 ? kernels_for(instructions).attend_int16 : kernels_for(instructions).attend;
-    in_parallel(tasks.size(), [&](int64_t i) {
-      const auto [head, from] = tasks[i];
-      attend(*head, from, std::min(head->q.rows, from + task_queries));
-    });
-    return out;
+    return attend(qkv, layout, int16, instructions);
   }
 
   static variable_list backward(AutogradContext *context, variable_list gradients) {
@@ -70,5 +73,9 @@ struct Attention : Function<Attention> {
 } // namespace
 
 char *shim_attend_segments(void **out, void *qkv, const int64_t *segments, int count, int heads, int radius, int int16, int instructions) {
-  return guard([&] { *out = wrap(Attention::apply(unwrap(qkv).contiguous(), Layout{{segments, segments + count}, heads, radius}, bool(int16), instructions)); });
+  return guard([&] {
+    const auto x = unwrap(qkv).contiguous();
+    const Layout layout{{segments, segments + count}, heads, radius};
+    *out = wrap(x.requires_grad() ? Attention::apply(x, layout, bool(int16), instructions) : attend(x, layout, int16, instructions));
+  });
 }

@@ -10,11 +10,14 @@ struct alignas(sizeof(Floats)) Outputs {
   Floats part[vectors];
 };
 
-// Ahead fetches the weights that come next into the cache, a little at a time.
+// Ahead fetches the weights that come next into the cache, a little at a time. With few rows, they set the pace.
 struct Ahead {
+  static constexpr int lines = parts(sizeof(Outputs), 128); // at each step
   const char *at;
   int64_t stride;
-  void step() { __builtin_prefetch(at += stride, 0, 2); }
+  void step() {
+    UNROLL for (int i = 0; i < lines; i++) { __builtin_prefetch(at += stride, 0, 2); }
+  }
 };
 
 void pack_float(const Matrix &weights, const Panel &panel) {
@@ -48,13 +51,18 @@ struct FloatTile {
   }
 };
 
-void finish(const DenseTask &t, const Outputs &sums, float *out) {
-  Outputs row;
-  UNROLL for (int v = 0; v < vectors; v++) {
-    row.part[v] = sums.part[v] * load(t.panel.scales + v * lanes) + load(t.panel.biases + v * lanes);
-    row.part[v] = t.gelu ? gelu(row.part[v]) : row.part[v];
+// finish scales some rows' sums, adds the biases, and writes them out.
+template <bool with_gelu> void finish(const Panel panel, Outputs *sums, int rows, float *out, int64_t stride) {
+  const bool whole = panel.outputs == columns;
+  for (int r = 0; r < rows; r++, out += stride) {
+    float *row = whole ? out : reinterpret_cast<float *>(sums + r);
+    Floats x[vectors];
+    UNROLL for (int v = 0; v < vectors; v++) { x[v] = sums[r].part[v] * load(panel.scales + v * lanes) + load(panel.biases + v * lanes); }
+    UNROLL for (int v = 0; v < vectors; v++) { store(with_gelu ? gelu(x[v]) : x[v], row + v * lanes); }
+    if (!whole) {
+      std::copy_n(row, panel.outputs, out);
+    }
   }
-  copy<columns>(reinterpret_cast<float *>(&row), t.panel.outputs, out);
 }
 
 // multiply does a task whose rows each have `inputs` of Tile::Input.
@@ -64,23 +72,26 @@ template <typename Tile> void multiply(const DenseTask &t, int inputs) {
   };
   const auto *x = static_cast<const typename Tile::Input *>(t.x);
   const auto *weights = static_cast<const Outputs *>(t.panel.weights);
-  const int tiles = parts(t.rows, tile_rows);
+  const int tiles = parts(t.rows, tile_rows), least_rows = t.rows / tiles, longer_tiles = t.rows % tiles;
   Outputs sums[DenseTask::most_rows];
-  std::memset(sums, 0, t.rows * sizeof(Outputs));
 
   for (int from = 0, count; from < inputs; from += count) {
     count = std::min(depth / Tile::steps_per_input, inputs - from);
     const int steps = count * Tile::steps_per_input;
-    Ahead ahead{reinterpret_cast<const char *>(weights + steps), std::min<int>(64, parts(sizeof(Outputs), tiles))};
-    for (int row = 0; row < t.rows; row += tile_rows, ahead.at += steps * ahead.stride) {
-      const int rows = std::min(tile_rows, t.rows - row);
+    Ahead ahead{reinterpret_cast<const char *>(weights + steps), std::min<int>(64, parts(sizeof(Outputs), tiles * Ahead::lines))};
+    for (int tile = 0, row = 0, rows; tile < tiles; tile++, row += rows, ahead.at += steps * Ahead::lines * ahead.stride) {
+      rows = least_rows + (tile < longer_tiles); // A tile of few rows would wait for its own sums.
       const bool last = from + count == inputs;
-      for (int r = row; last && r < row + rows; r++) {
-        claim(t.out + r * t.out_stride, columns);
+      Outputs *own = sums + (count < inputs ? row : 0); // Sums that need not wait share a place, which stays in the cache.
+      for (int r = 0; from == 0 && r < rows; r++) {
+        UNROLL for (Floats &part : own[r].part) { part = Floats{}; }
       }
-      add[rows - 1](x + int64_t(row) * inputs + from, inputs, weights, count, ahead, sums + row);
-      for (int r = row; last && r < row + rows; r++) {
-        finish(t, sums[r], t.out + r * t.out_stride);
+      for (int r = 0; last && r < rows; r++) {
+        claim(t.out + (row + r) * t.out_stride, columns);
+      }
+      add[rows - 1](x + int64_t(row) * inputs + from, inputs, weights, count, ahead, own);
+      if (last) {
+        (t.gelu ? finish<true> : finish<false>)(t.panel, own, rows, t.out + row * t.out_stride, t.out_stride);
       }
     }
     weights += steps;

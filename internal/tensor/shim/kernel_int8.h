@@ -72,19 +72,27 @@ void quantize(const float *row, int inputs, void *groups, int64_t stride) {
 
 // pack_int8 needs each output's weights side by side.
 void pack_int8(const Matrix &weights, const Panel &panel) {
-  for (int o = 0; o < columns; o++) {
-    const float *row = weights.at(0, std::min(o, panel.outputs - 1));
-    float &scale = panel.scales[o] = 0;
-    for (int from = 0; from < panel.inputs; from += Group::size) {
-      scale = std::max(Values(row + from, panel.inputs - from).least_scale(longest_weights, 127, false), scale);
+  auto values = [&](int o, int from) { return Values(weights.at(from, std::min(o, panel.outputs - 1)), panel.inputs - from); };
+  for (int v = 0; v < vectors; v++) {
+    float *scales = panel.scales + v * lanes;
+    for (int o = 0; o < lanes; o++) {
+      scales[o] = 0;
+      for (int from = 0; from < panel.inputs; from += Group::size) {
+        scales[o] = std::max(values(v * lanes + o, from).least_scale(longest_weights, 127, false), scales[o]);
+      }
     }
-    auto *out = static_cast<uint32_t *>(panel.weights) + o;
+    auto *out = static_cast<Outputs *>(panel.weights);
     for (int from = 0; from < panel.inputs; from += Group::size) {
-      uint32_t steps[group_steps];
-      Values(row + from, panel.inputs - from).round(scale, reinterpret_cast<int8_t *>(steps));
-      for (uint32_t step : steps) {
-        *out = step ^ 0x80808080; // The instructions want one side unsigned.
-        out += columns;
+      Floats steps[lanes][group_steps / lanes], square[lanes]; // by output
+      for (int o = 0; o < lanes; o++) {
+        values(v * lanes + o, from).round(scales[o], reinterpret_cast<int8_t *>(steps[o]));
+      }
+      for (int part = 0; part < group_steps / lanes; part++) {
+        UNROLL for (int o = 0; o < lanes; o++) { square[o] = steps[o][part]; }
+        transpose(square);
+        UNROLL for (Floats step : square) {
+          out++->part[v] = Floats(Ints(step) ^ int(0x80808080)); // The instructions want one side unsigned.
+        }
       }
     }
   }

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 #include <immintrin.h>
+#include <numeric>
 #include <vector>
 
 #define UNROLL _Pragma("GCC unroll 16") // so that an array can live in registers

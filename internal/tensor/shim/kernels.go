@@ -42,6 +42,16 @@ func AddRows(out *Handle, a Handle, ofA []int64, b Handle, ofB []int64) error {
 	return take(C.shim_add_rows(out, a, (*C.int64_t)(&ofA[0]), b, (*C.int64_t)(&ofB[:len(ofA)][0]), C.int64_t(len(ofA))))
 }
 
+// DecodeInt8 overwrites each row of out with that of values times its scale.
+func DecodeInt8(out, values, scales Handle) error {
+	return take(C.shim_decode_int8(out, values, scales))
+}
+
+// BandProducts multiplies each row of a with so many rows of b, from its own on, without gradients.
+func (i Instructions) BandProducts(out *Handle, a, b Handle, width int) error {
+	return take(C.shim_band_products(out, a, b, C.int(width), C.int(i)))
+}
+
 // NormLanes must divide the width of what Normalize takes.
 const NormLanes = 16
 

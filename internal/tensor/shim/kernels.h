@@ -84,6 +84,7 @@ struct Kernels {
   Format float32, int8;
   Attend attend, attend_int16;
   void (*attend_backward)(const Head &, const Head &gradient);
+  void (*dot_rows)(const float *x, const Matrix &rows, float *out);
   void (*normalize)(float *row, const float *skip, const Norm &); // skip may be null
 };
 

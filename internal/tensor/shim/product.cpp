@@ -55,15 +55,19 @@ void multiply(const Matrix &a, const Matrix &b, const float *bias, const Matrix 
   });
 }
 
+at::Tensor multiply(const at::Tensor &a, const at::Tensor &b, const std::optional<at::Tensor> &bias, Arithmetic arithmetic) {
+  const ProductKernels &kernels = arithmetic.bfloat16 ? *bfloat16_products(arithmetic.instructions) : kernels_for(arithmetic.instructions).products;
+  auto out = a.new_empty({a.size(0), b.size(1)});
+  multiply(matrix_of(by_rows(with_unit_stride(a), kernels)), matrix_of(with_unit_stride(b)), bias ? bias->const_data_ptr<float>() : nullptr, matrix_of(out), kernels);
+  return out;
+}
+
 struct Product : Function<Product> {
   static at::Tensor forward(AutogradContext *context, const at::Tensor &a, const at::Tensor &b, const std::optional<at::Tensor> &bias, Arithmetic arithmetic) {
     context->save_for_backward({a, b});
     context->saved_data["biased"] = bias.has_value();
     arithmetic.save(context);
-    const ProductKernels &kernels = arithmetic.bfloat16 ? *bfloat16_products(arithmetic.instructions) : kernels_for(arithmetic.instructions).products;
-    auto out = a.new_empty({a.size(0), b.size(1)});
-    multiply(matrix_of(by_rows(with_unit_stride(a), kernels)), matrix_of(with_unit_stride(b)), bias ? bias->const_data_ptr<float>() : nullptr, matrix_of(out), kernels);
-    return out;
+    return multiply(a, b, bias, arithmetic);
   }
 
   static variable_list backward(AutogradContext *context, variable_list gradients) {
@@ -109,7 +113,8 @@ at::Tensor product(const at::Tensor &a, const at::Tensor &b, const at::Tensor &b
       (bias.defined() && (!kernels_take(bias, 1) || bias.size(0) != b.size(1)))) {
     return bias.defined() ? at::addmm(bias, a, b) : a.matmul(b);
   }
-  return Product::apply(a, b, bias.defined() ? std::make_optional(bias.contiguous()) : std::nullopt, arithmetic);
+  const auto added = bias.defined() ? std::make_optional(bias.contiguous()) : std::nullopt;
+  return at::GradMode::is_enabled() ? Product::apply(a, b, added, arithmetic) : multiply(a, b, added, arithmetic);
 }
 
 char *shim_product(void **out, void *a, void *b, void *bias, int instructions) {

@@ -36,6 +36,10 @@ int shim_set_autocast(int on) {
   return was;
 }
 
+void *shim_start_inference() { return new c10::InferenceMode; }
+
+void shim_stop_inference(void *mode) { delete static_cast<c10::InferenceMode *>(mode); }
+
 char *shim_gelu(void **out, void *x, int in_place) {
   return guard([&] { *out = wrap(in_place ? at::gelu_(unwrap(x)) : at::gelu(unwrap(x))); });
 }
@@ -58,6 +62,8 @@ char *shim_split(void **out, void *x, const int64_t *sizes, int count, int64_t d
 char *shim_set_data(void *x, void *data) {
   return guard([&] { unwrap(x).set_data(unwrap(data)); });
 }
+
+void shim_assign(void *handle, void *x) { unwrap(handle) = x ? unwrap(x) : at::Tensor(); }
 
 char *shim_backward(void *y, void *gradient) {
   return guard([&] {

@@ -48,6 +48,12 @@ func ConfigureThread(threads int) error { return take(C.shim_configure_thread(C.
 // SetAutocast switches bfloat16 autocast for the calling thread, and returns what it was.
 func SetAutocast(on bool) bool { return C.shim_set_autocast(flag(on)) != 0 }
 
+// StartInference puts the calling thread into libtorch's inference mode, until it calls stop.
+func StartInference() (stop func()) {
+	mode := C.shim_start_inference()
+	return func() { C.shim_stop_inference(mode) }
+}
+
 // GELU stands in for gotch's, which leaks a string on each call.
 func GELU(out *Handle, x Handle, inPlace bool) error { return take(C.shim_gelu(out, x, flag(inPlace))) }
 
@@ -73,6 +79,9 @@ func LogSumExp(out *Handle, chosen, x, extra Handle) error {
 
 // SetData replaces the values, shape and type of x for all who hold it.
 func SetData(x, data Handle) error { return take(C.shim_set_data(x, data)) }
+
+// Assign makes a handle stand for x, or for no tensor if x is nil.
+func Assign(handle, x Handle) { C.shim_assign(handle, x) }
 
 // Backward propagates gradient, which is nil for a scalar, from y.
 func Backward(y, gradient Handle) error { return take(C.shim_backward(y, gradient)) }

@@ -12,6 +12,8 @@ int shim_default_threads(void);
 char *shim_configure_thread(int threads);
 char *shim_lead_team(int size);
 int shim_set_autocast(int on);
+void *shim_start_inference(void);
+void shim_stop_inference(void *mode);
 
 char *shim_gelu(void **out, void *x, int in_place);
 char *shim_attention(void **out, void *q, void *k, void *v, void *mask);
@@ -20,6 +22,7 @@ char *shim_dropout(void **out, void *x, double rate, uint64_t seed);
 char *shim_linear_of_gelu(void **out, void *x, void *weight, void *bias, int instructions);
 char *shim_log_sum_exp(void **out, void *chosen, void *x, void *extra);
 char *shim_set_data(void *x, void *data);
+void shim_assign(void *handle, void *x);
 
 char *shim_backward(void *y, void *gradient);
 char *shim_set_grad(void *parameter, void *gradient);
@@ -38,6 +41,8 @@ char *shim_packed_linear(void **out, void *x, void *packed, int gelu);
 char *shim_through_packed(void **out, void *x, void *packed, void *transposed);
 char *shim_packed_feed_forward(void **out, void *x, void *intermediate, void *output);
 void shim_packed_free(void *packed);
+char *shim_decode_int8(void *out, void *values, void *scales);
+char *shim_band_products(void **out, void *a, void *b, int width, int instructions);
 char *shim_add_rows(void **out, void *a, const int64_t *of_a, void *b, const int64_t *of_b, int64_t count);
 
 void shim_install_allocator(void);
