@@ -49,7 +49,7 @@ func BenchmarkStep(b *testing.B) {
 
 const longformerLarge = `{"model_type": "longformer", "vocab_size": 50265, "hidden_size": 1024, "num_hidden_layers": 24,
 	"num_attention_heads": 16, "intermediate_size": 4096, "max_position_embeddings": 4098, "type_vocab_size": 1,
-	"attention_window": 512, "layer_norm_eps": 1e-5}`
+	"attention_window": 512, "layer_norm_eps": 1e-5, "lingmess": {"tokenizer_size": 520}}`
 
 // One whole step, optimiser included, of a model of biu-nlp/lingmess-coref's shape on 4,096 subwords, with the
 // paper's dropout. It takes minutes on a CPU. Run it alone, with -benchtime 1x: the peak is the process's.

@@ -97,10 +97,11 @@ func (c Config) linkLoss(s *tensor.Scope, e example, scored model.Scored) tensor
 	}
 	var terms []tensor.Tensor
 	if e.soft == nil || e.partial {
-		paper := e.lossTerms(s, scored)
-		if terms = []tensor.Tensor{s.Borrow(paper.Coref, "L_COREF")}; *c.ExpertLoss {
-			terms[0] = s.Borrow(paper.Total, "L")
+		whole := scored
+		if !*c.ExpertLoss && scored.Expert.Defined() { // L_COREF is the only term of one scorer that gives their sum.
+			whole.Shared, whole.Expert = s.Add(scored.Shared, scored.Expert), tensor.Tensor{}
 		}
+		terms = append(terms, s.Borrow(e.lossTerms(s, whole).Total, "L"))
 	}
 	switch {
 	case e.soft != nil:

@@ -30,13 +30,18 @@ const fullText, fullTrainingText = 2048, 384
 
 // joinWindows joins neighbouring windows. One with dropout stays alone, so that its masks do not depend on its batch.
 func joinWindows(s *tensor.Scope, mode Mode, windows []Encoded, scored []Scored) (texts []*jointText) {
+	full := fullText
+	if mode.Training {
+		full = fullTrainingText
+	}
 	for len(windows) > 0 {
-		t := &jointText{dropout: windows[0].Dropout, whole: !mode.Training && tensor.LikeGPU(windows[0].Hidden.Device())}
+		t := &jointText{dropout: windows[0].Dropout}
+		t.whole = t.dropout.Rate == 0 && tensor.LikeGPU(windows[0].Hidden.Device())
 		var hidden []tensor.Tensor
 		size := 0
 		for _, w := range windows {
 			hidden, t.lengths = append(hidden, w.Hidden), append(t.lengths, w.Hidden.Len())
-			if size += w.Hidden.Len() + len(w.Recalled); !t.whole && size >= fullText || mode.Training && size >= fullTrainingText || w.Dropout.Rate > 0 {
+			if size += w.Hidden.Len() + len(w.Recalled); !t.whole && size >= full || w.Dropout.Rate > 0 {
 				break
 			}
 		}

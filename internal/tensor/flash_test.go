@@ -22,6 +22,7 @@ func TestFlashAttentionAgreesWithTheCPU(t *testing.T) {
 	if !strings.Contains(os.Getenv("LINGMESS_TEST_DEVICES"), "cuda") {
 		t.Skip("libtorch has this operation only for a GPU: run make gpu-check")
 	}
+	DisableCuDNNAttention() // as package model does; an H100 would otherwise prefer it
 	const heads, width, tokens = 2, 32, 500
 	first, _, _ := strings.Cut(os.Getenv("LINGMESS_TEST_DEVICES"), ",")
 	var gpu Device

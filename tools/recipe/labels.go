@@ -23,17 +23,17 @@ func label(ctx context.Context, docs []*corpus.Document, teacherName string) (la
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, folder.Close()) }()
-	devices, dtype := slices.Repeat([]gotch.Device{gotch.CPU}, min(runtime.NumCPU(), 4)), tensor.Int8
+	device, dtype := gotch.CPU, tensor.Int8
 	if tensor.GPUs() > 0 {
-		devices, dtype = []gotch.Device{gotch.CudaBuilder(0)}, tensor.BFloat16
+		device, dtype = gotch.CudaBuilder(0), tensor.BFloat16
 	}
-	teacher, err := distill.NewTeacher(folder, devices, 0, dtype)
+	teacher, err := distill.NewTeacher(folder, slices.Repeat([]gotch.Device{device}, min(runtime.NumCPU(), 8)), 0, dtype)
 	if err != nil {
 		return nil, err
 	}
 	defer teacher.Close()
 
-	for some := range slices.Chunk(docs, 500) {
+	for some := range slices.Chunk(docs, teacher.Batch()) {
 		taught, err := teacher.Label(ctx, some)
 		if err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -15,6 +16,7 @@ import (
 type commands struct {
 	Data    string         `required:"" type:"existingdir" help:"The folder of public data."`
 	Large   largeCommand   `cmd:"" help:"Write the documents of each of the large model's stages."`
+	Conform conformCommand `cmd:"" help:"Write LitBank and TNE in a teacher's scheme, in both genders."`
 	Label   labelCommand   `cmd:"" help:"Have a teacher label what the built-in model learns from."`
 	Builtin builtinCommand `cmd:"" help:"Write the documents of each of the built-in model's stages, from those labels."`
 	Ship    shipCommand    `cmd:"" help:"Save the mean of some stages of one model, tuned and in int8."`
@@ -34,6 +36,20 @@ type largeCommand struct {
 
 func (cmd largeCommand) Run(c corpora) error { return writeStages(cmd.Out, largeStages(c)) }
 
+type conformCommand struct {
+	Teacher string `arg:""`
+	Words   int    `arg:"" help:"The most words to take from each corpus."`
+	Out     string `arg:"" type:"existingdir"`
+}
+
+func (cmd conformCommand) Run(c corpora) error {
+	docs, err := conformAll(context.Background(), c, cmd.Words, cmd.Teacher)
+	if err != nil {
+		return err
+	}
+	return writeStages(cmd.Out, map[string][]*corpus.Document{"conformed": slices.Concat(docs, swapper(c.all())(docs))})
+}
+
 type labelCommand struct {
 	Teacher string `arg:""`
 	Words   int    `arg:"" help:"How many words of plain text to label."`
@@ -50,6 +66,11 @@ func (cmd labelCommand) Run(c corpora) error {
 			return err
 		}
 	}
+	conformed, err := conformAll(context.Background(), c, cmd.Words, cmd.Teacher)
+	if err != nil {
+		return err
+	}
+	texts["labelled"] = append(texts["labelled"], conformed...)
 	return writeStages(cmd.Out, texts)
 }
 

@@ -12,11 +12,18 @@ import (
 // The third adds texts that start with a name.
 func largeStages(c corpora) map[string][]*corpus.Document {
 	swap, random := swapper(c.all()), rand.New(rand.NewPCG(2, 2))
+	mix := func(gap []*corpus.Document) []*corpus.Document {
+		both := slices.Concat(c.ontogum, swap(c.ontogum))
+		return slices.Concat(both, gap, withPronouns(c.winogrande, learnPeople(c.all()), random),
+			askAbout(topicsOf(c.ontogum), 300, random), openings(both, fullNames(c.all()), random))
+	}
 	return map[string][]*corpus.Document{
 		"large-1": slices.Concat(c.ontogum, swap(c.ontogum)),
 		"large-2": slices.Concat(c.ontogum, swap(c.ontogum), c.gap, withPronouns(c.winogrande, learnPeople(c.all()), random),
 			askAbout(topicsOf(c.ontogum), 300, random)),
 		"large-3": slices.Concat(everyThird(swap(c.ontogum)), openings(slices.Concat(c.ontogum, swap(c.ontogum)), fullNames(c.all()), random)),
+		"large-4": slices.Concat(mix(c.gap), mix(swap(c.gap)), mix(c.gap), mix(swap(c.gap))),
+		"large-5": mix(c.gap),
 	}
 }
 
