@@ -16,9 +16,9 @@ import (
 // predicates, appositions and indefinite phrases. Conforming keeps the links that OntoGUM would have too, between the
 // spans that a teacher finds.
 
-// conformAll returns up to so many words of each of the two, as partial documents with the teacher's probabilities.
-func conformAll(ctx context.Context, c corpora, words int, teacher string) ([]*corpus.Document, error) {
-	labelled, err := label(ctx, slices.Concat(firstWords(c.litbank, words), firstWords(c.tne, words)), teacher)
+// conformAll returns partial copies of documents, with the teacher's probabilities for what they leave open.
+func conformAll(ctx context.Context, docs []*corpus.Document, teacher string) ([]*corpus.Document, error) {
+	labelled, err := label(ctx, docs, teacher)
 	if err != nil {
 		return nil, err
 	}

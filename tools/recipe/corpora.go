@@ -9,8 +9,7 @@ import (
 	"lingmess/coref/evaluate"
 )
 
-// corpora are the training sets that people labelled. LitBank and TNE, whose schemes differ too much from OntoGUM's, only
-// give names and nouns.
+// corpora are the training sets that people labelled. LitBank and TNE must be conformed before a model learns from them.
 type corpora struct {
 	ontogum, litbank, gap, tne []*corpus.Document
 	winogrande                 []schema

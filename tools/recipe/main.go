@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -38,16 +39,19 @@ func (cmd largeCommand) Run(c corpora) error { return writeStages(cmd.Out, large
 
 type conformCommand struct {
 	Teacher string `arg:""`
-	Words   int    `arg:"" help:"The most words to take from each corpus."`
 	Out     string `arg:"" type:"existingdir"`
 }
 
 func (cmd conformCommand) Run(c corpora) error {
-	docs, err := conformAll(context.Background(), c, cmd.Words, cmd.Teacher)
-	if err != nil {
-		return err
+	swap, both := swapper(c.all()), map[string][]*corpus.Document{"litbank": c.litbank, "tne": c.tne}
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		docs, err := conformAll(context.Background(), both[name], cmd.Teacher)
+		if err != nil {
+			return err
+		}
+		both[name] = slices.Concat(docs, swap(docs))
 	}
-	return writeStages(cmd.Out, map[string][]*corpus.Document{"conformed": slices.Concat(docs, swapper(c.all())(docs))})
+	return writeStages(cmd.Out, both)
 }
 
 type labelCommand struct {
@@ -66,11 +70,6 @@ func (cmd labelCommand) Run(c corpora) error {
 			return err
 		}
 	}
-	conformed, err := conformAll(context.Background(), c, cmd.Words, cmd.Teacher)
-	if err != nil {
-		return err
-	}
-	texts["labelled"] = append(texts["labelled"], conformed...)
 	return writeStages(cmd.Out, texts)
 }
 

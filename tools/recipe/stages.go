@@ -9,7 +9,7 @@ import (
 
 // largeStages are the documents of the large model. The first stage teaches a new head what mentions and links are. The
 // second adds the pronouns that take knowledge of the world, in partial documents that the first stage's model fills in.
-// The third adds texts that start with a name.
+// The third adds texts that start with a name. The fourth reads it all four times more, under new names.
 func largeStages(c corpora) map[string][]*corpus.Document {
 	swap, random := swapper(c.all()), rand.New(rand.NewPCG(2, 2))
 	mix := func(gap []*corpus.Document) []*corpus.Document {
@@ -23,7 +23,6 @@ func largeStages(c corpora) map[string][]*corpus.Document {
 			askAbout(topicsOf(c.ontogum), 300, random)),
 		"large-3": slices.Concat(everyThird(swap(c.ontogum)), openings(slices.Concat(c.ontogum, swap(c.ontogum)), fullNames(c.all()), random)),
 		"large-4": slices.Concat(mix(c.gap), mix(swap(c.gap)), mix(c.gap), mix(swap(c.gap))),
-		"large-5": mix(c.gap),
 	}
 }
 

@@ -14,8 +14,8 @@ BUILTIN_START = af80627
 QUICK ?= --frozen-int8 --precision bf16
 
 RECIPE = $(WITH_ENV) go run ./tools/recipe --data '$(DATA)'
-# $(call STAGE,NAME) trains on the documents of that name, with the settings of that name.
-STAGE = bin/lingmess train --config tools/recipe/$(1).toml --train '$(MODEL_RUN)/$(1).jsonl' --out '$(MODEL_RUN)/$(1)' --resume $(QUICK)
+# $(call STAGE,NAME[,RUN]) trains on the documents of that name, with the settings of that name.
+STAGE = bin/lingmess train --config tools/recipe/$(1).toml --train '$(MODEL_RUN)/$(1).jsonl' --out '$(MODEL_RUN)/$(1)$(2)' --resume $(QUICK)
 
 .PHONY: model model-large model-builtin
 
@@ -29,7 +29,11 @@ model-large: build
 	$(call STAGE,large-1)
 	$(call STAGE,large-2) --from '$(MODEL_RUN)/large-1'
 	$(call STAGE,large-3) --from '$(MODEL_RUN)/large-2'
-	$(RECIPE) ship '$(MODEL_RUN)/large-2' '$(MODEL_RUN)/large-3' --temperature 1.5 --min-confidence 0.5 --mention-floor=-3 --out '$(LARGE_OUT)'
+	$(RECIPE) ship '$(MODEL_RUN)/large-2' '$(MODEL_RUN)/large-3' --temperature 1.5 --min-confidence 0.5 --out '$(MODEL_RUN)/mean'
+	test -e '$(MODEL_RUN)/litbank.jsonl' -a -e '$(MODEL_RUN)/tne.jsonl' || $(RECIPE) conform '$(MODEL_RUN)/mean' '$(MODEL_RUN)'
+	$(call STAGE,large-4,a) --from '$(MODEL_RUN)/mean' --train '$(MODEL_RUN)/litbank.jsonl'
+	$(call STAGE,large-4,b) --from '$(MODEL_RUN)/mean' --train '$(MODEL_RUN)/litbank.jsonl' --train '$(MODEL_RUN)/tne.jsonl'
+	$(RECIPE) ship '$(MODEL_RUN)/large-4a' '$(MODEL_RUN)/large-4b' --temperature 1.5 --min-confidence 0.6 --out '$(LARGE_OUT)'
 
 model-builtin: build
 	mkdir -p '$(MODEL_RUN)/start'
