@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,6 +24,24 @@ func TestAPassOfTrainingWaitsForAGPUThreeTimes(t *testing.T) {
 		assert.EqualValues(t, 3+1, transfers.ReadBacks, "and once for the gradient's norm")
 		assert.LessOrEqual(t, transfers.Uploads, int64(6+22*documents))
 	}
+}
+
+// The scorers take a whole pass at once. Only the loss is launched for each document, and only its one term.
+func TestAFurtherDocumentAddsFewOperationsToAGPUsPass(t *testing.T) {
+	defer tensor.WithoutKernels()()
+	operations := func(documents int) (count int64) {
+		c := unevenBatch(t)
+		c.Train, c.Cues, c.ExpertLoss, c.MicroBatchTokens = slices.Repeat(c.Train[:1], documents), true, new(false), 10_000
+		trainer := startTrainer(t, c)
+		require.NoError(t, tensor.Run(func(s *tensor.Scope) {
+			count = s.Measure(func(*tensor.Scope) {
+				_, err := trainer.backward(t.Context(), trainer.replicas.Model(0), trainer.plan.examples, 1)
+				require.NoError(t, err)
+			}).Operations
+		}))
+		return count
+	}
+	assert.Less(t, operations(12)-operations(2), int64(10*100))
 }
 
 func TestDevicesGiveTheGradientOfTheCPUWithCues(t *testing.T) {

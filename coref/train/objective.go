@@ -97,11 +97,11 @@ func (c Config) linkLoss(s *tensor.Scope, e example, scored model.Scored) tensor
 	}
 	var terms []tensor.Tensor
 	if e.soft == nil || e.partial {
-		whole := scored
-		if !*c.ExpertLoss && scored.Expert.Defined() { // L_COREF is the only term of one scorer that gives their sum.
-			whole.Shared, whole.Expert = s.Add(scored.Shared, scored.Expert), tensor.Tensor{}
+		scorers := scored
+		if !*c.ExpertLoss && scored.Expert.Defined() { // As one scorer, they have L_COREF for their only term.
+			scorers.Shared, scorers.Expert = s.Add(scored.Shared, scored.Expert), tensor.Tensor{}
 		}
-		terms = append(terms, s.Borrow(e.lossTerms(s, whole).Total, "L"))
+		terms = append(terms, s.Borrow(e.lossTerms(s, scorers).Total, "L"))
 	}
 	switch {
 	case e.soft != nil:

@@ -43,4 +43,4 @@ model-builtin: build
 	$(call STAGE,builtin-1) --from '$(MODEL_RUN)/start'
 	$(call STAGE,builtin-2) --from '$(MODEL_RUN)/builtin-1'
 	$(call STAGE,builtin-3) --from '$(MODEL_RUN)/builtin-2'
-	$(RECIPE) ship '$(MODEL_RUN)/builtin-3' --temperature 1.4 --min-confidence 0.65 --mention-floor=-3 --out '$(BUILTIN_OUT)'
+	$(RECIPE) ship '$(MODEL_RUN)/builtin-3' --temperature 1.4 --min-confidence 0.65 --mention-floor=-5 --out '$(BUILTIN_OUT)'
