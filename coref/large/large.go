@@ -20,7 +20,7 @@ import (
 var files embed.FS
 
 // digest names these files in the cache. A test gives its value, which spares each start the reading of them all.
-const digest = "eebd0b12b2d9"
+const digest = "cc063dcccca9"
 
 func init() {
 	folder, _ := fs.Sub(files, "model") // Only a bad name can fail.

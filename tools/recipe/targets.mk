@@ -33,7 +33,7 @@ model-large: build
 	test -e '$(MODEL_RUN)/litbank.jsonl' -a -e '$(MODEL_RUN)/tne.jsonl' || $(RECIPE) conform '$(MODEL_RUN)/mean' '$(MODEL_RUN)'
 	$(call STAGE,large-4,a) --from '$(MODEL_RUN)/mean' --train '$(MODEL_RUN)/litbank.jsonl'
 	$(call STAGE,large-4,b) --from '$(MODEL_RUN)/mean' --train '$(MODEL_RUN)/litbank.jsonl' --train '$(MODEL_RUN)/tne.jsonl'
-	$(RECIPE) ship '$(MODEL_RUN)/large-4a' '$(MODEL_RUN)/large-4b' --temperature 1.5 --min-confidence 0.6 --out '$(LARGE_OUT)'
+	$(RECIPE) ship '$(MODEL_RUN)/large-4a' '$(MODEL_RUN)/large-4b' --temperature 1.9 --min-confidence 0.5 --out '$(LARGE_OUT)'
 
 model-builtin: build
 	mkdir -p '$(MODEL_RUN)/start'
