@@ -40,7 +40,16 @@ func readCorpora(data string) (c corpora, err error) {
 		takeInPossessives(doc)
 		markPartial(doc)
 	}
-	return c, completeFrom(c.ontogum, gum)
+	if err := completeFrom(c.ontogum, gum); err != nil {
+		return c, err
+	}
+	cast, full := learnPeople(c.all()), fullNames(c.all())
+	for _, g := range []gender{feminine, masculine} {
+		if min(len(cast.nouns), len(cast.names.byGender[g]), len(full[g])) < 2 {
+			return c, fmt.Errorf("%s: the corpora have too few names and nouns for people to put new ones in their texts", data)
+		}
+	}
+	return c, nil
 }
 
 func (c corpora) all() []*corpus.Document { return slices.Concat(c.ontogum, c.litbank, c.gap, c.tne) }
