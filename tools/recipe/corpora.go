@@ -14,6 +14,7 @@ type corpora struct {
 	ontogum, litbank, gap, tne []*corpus.Document
 	winogrande                 []schema
 	folder                     string
+	people                     people // that they all show
 }
 
 func readCorpora(data string) (c corpora, err error) {
@@ -43,9 +44,9 @@ func readCorpora(data string) (c corpora, err error) {
 	if err := completeFrom(c.ontogum, gum); err != nil {
 		return c, err
 	}
-	cast, full := learnPeople(c.all()), fullNames(c.all())
+	c.people = learnPeople(c.all())
 	for _, g := range []gender{feminine, masculine} {
-		if min(len(cast.nouns), len(cast.names.byGender[g]), len(full[g])) < 2 {
+		if min(len(c.people.nouns), len(c.people.names.byGender[g]), len(c.people.fullNames[g])) < 2 {
 			return c, fmt.Errorf("%s: the corpora have too few names and nouns for people to put new ones in their texts", data)
 		}
 	}

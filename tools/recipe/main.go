@@ -43,7 +43,7 @@ type conformCommand struct {
 }
 
 func (cmd conformCommand) Run(c corpora) error {
-	swap, both := swapper(c.all()), map[string][]*corpus.Document{"litbank": c.litbank, "tne": c.tne}
+	swap, both := swapper(c.people.names), map[string][]*corpus.Document{"litbank": c.litbank, "tne": c.tne}
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		docs, err := conformAll(context.Background(), both[name], cmd.Teacher)
 		if err != nil {

@@ -30,12 +30,13 @@ var pronounsOf = map[gender]pronounForms{feminine: {"she", "her", "her"}, mascul
 
 // people are the ways to name a person that labelled documents show.
 type people struct {
-	names firstNames
-	nouns []string // of no gender, sorted
+	names     firstNames
+	fullNames map[gender][][]string
+	nouns     []string // of no gender, sorted
 }
 
 func learnPeople(docs []*corpus.Document) people {
-	return people{learnFirstNames(docs), slices.Sorted(maps.Keys(learnPersonNouns(docs)))}
+	return people{learnFirstNames(docs), learnFullNames(docs), slices.Sorted(maps.Keys(learnPersonNouns(docs)))}
 }
 
 // genderOf is that of an entity's pronouns, if they agree.

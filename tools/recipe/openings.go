@@ -12,8 +12,8 @@ import (
 // Users' texts often start with a full name, and labelled ones hardly ever do. A model that has seen none may take
 // a rare first name and surname there for two people.
 
-// fullNames lists, by gender, the names of two words that labelled documents call "she" or "he".
-func fullNames(docs []*corpus.Document) map[gender][][]string {
+// learnFullNames lists, by gender, the names of two words that labelled documents call "she" or "he".
+func learnFullNames(docs []*corpus.Document) map[gender][][]string {
 	names := map[gender][][]string{}
 	for _, doc := range docs {
 		for _, entity := range doc.Clusters {

@@ -11,17 +11,17 @@ import (
 // second adds the pronouns that take knowledge of the world, in partial documents that the first stage's model fills in.
 // The third adds texts that start with a name. The fourth reads it all four times more, under new names.
 func largeStages(c corpora) map[string][]*corpus.Document {
-	swap, random := swapper(c.all()), rand.New(rand.NewPCG(2, 2))
+	swap, topics, random := swapper(c.people.names), topicsOf(c.ontogum), rand.New(rand.NewPCG(2, 2))
 	mix := func(gap []*corpus.Document) []*corpus.Document {
 		both := slices.Concat(c.ontogum, swap(c.ontogum))
-		return slices.Concat(both, gap, withPronouns(c.winogrande, learnPeople(c.all()), random),
-			askAbout(topicsOf(c.ontogum), 300, random), openings(both, fullNames(c.all()), random))
+		return slices.Concat(both, gap, withPronouns(c.winogrande, c.people, random),
+			askAbout(topics, 300, random), openings(both, c.people.fullNames, random))
 	}
 	return map[string][]*corpus.Document{
 		"large-1": slices.Concat(c.ontogum, swap(c.ontogum)),
-		"large-2": slices.Concat(c.ontogum, swap(c.ontogum), c.gap, withPronouns(c.winogrande, learnPeople(c.all()), random),
-			askAbout(topicsOf(c.ontogum), 300, random)),
-		"large-3": slices.Concat(everyThird(swap(c.ontogum)), openings(slices.Concat(c.ontogum, swap(c.ontogum)), fullNames(c.all()), random)),
+		"large-2": slices.Concat(c.ontogum, swap(c.ontogum), c.gap, withPronouns(c.winogrande, c.people, random),
+			askAbout(topics, 300, random)),
+		"large-3": slices.Concat(everyThird(swap(c.ontogum)), openings(slices.Concat(c.ontogum, swap(c.ontogum)), c.people.fullNames, random)),
 		"large-4": slices.Concat(mix(c.gap), mix(swap(c.gap)), mix(c.gap), mix(swap(c.gap))),
 	}
 }
@@ -40,31 +40,31 @@ func toLabel(c corpora, words int) (map[string][]*corpus.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	plain := firstWords(chooseTexts(genres, learnPersonNouns(c.all())), words)
+	plain := firstWords(chooseTexts(genres, c.people.nouns), words)
 	return map[string][]*corpus.Document{
 		"labelled": slices.Concat(plain, c.gap, askAbout(topicsOf(c.ontogum), 400, rand.New(rand.NewPCG(3, 3)))),
-		"recast":   recastTexts(genres, learnPeople(c.all()), words/10, rand.New(rand.NewPCG(5, 5))),
+		"recast":   recastTexts(genres, c.people, words/10, rand.New(rand.NewPCG(5, 5))),
 	}, nil
 }
 
 // builtinStages have every text in both genders, and under new names each time. The second dwells on people's labels,
 // and keeps up the short texts. The third adds the recast passages.
 func builtinStages(c corpora, labelled, recast []*corpus.Document) map[string][]*corpus.Document {
-	swap := swapper(slices.Concat(c.all(), labelled))
+	swap := swapper(learnFirstNames(slices.Concat(c.all(), labelled)))
 	short := slices.DeleteFunc(slices.Clone(labelled), func(doc *corpus.Document) bool { return len(doc.Tokens) > 3*mostPassageWords })
 	random := rand.New(rand.NewPCG(4, 4))
 	random.Shuffle(len(short), func(i, j int) { short[i], short[j] = short[j], short[i] })
 	return map[string][]*corpus.Document{
 		"builtin-1": slices.Concat(labelled, swap(labelled), c.ontogum, swap(c.ontogum)),
 		"builtin-2": slices.Concat(c.ontogum, swap(c.ontogum), swap(short[:min(len(short), 2000)]),
-			openings(c.ontogum, fullNames(c.all()), random)),
+			openings(c.ontogum, c.people.fullNames, random)),
 		"builtin-3": slices.Concat(recast, swap(recast), c.ontogum, short[:min(len(short), 1000)]),
 	}
 }
 
-// swapper returns a function that swaps the genders of documents, with first names from the given ones.
-func swapper(labelled []*corpus.Document) func([]*corpus.Document) []*corpus.Document {
-	names, random := learnFirstNames(labelled), rand.New(rand.NewPCG(1, 1))
+// swapper returns a function that swaps the genders of documents, under new names each time.
+func swapper(names firstNames) func([]*corpus.Document) []*corpus.Document {
+	random := rand.New(rand.NewPCG(1, 1))
 	return func(docs []*corpus.Document) (swapped []*corpus.Document) {
 		for _, doc := range docs {
 			swapped = append(swapped, swapGenders(doc, names, random))

@@ -71,7 +71,7 @@ func excerpt(doc *corpus.Document, from, to int) *corpus.Document {
 }
 
 // chooseTexts orders documents and passages so that any beginning of the list has each kind in its share.
-func chooseTexts(genres map[string][]*corpus.Document, personNouns map[string]bool) []*corpus.Document {
+func chooseTexts(genres map[string][]*corpus.Document, personNouns []string) []*corpus.Document {
 	random, places := rand.New(rand.NewPCG(2, 2)), map[*corpus.Document]float64{}
 	var all, withNouns, others []*corpus.Document
 	spread := func(docs []*corpus.Document, share float64) {
@@ -140,9 +140,9 @@ func passagesOf(doc *corpus.Document) (passages []*corpus.Document) {
 	return passages
 }
 
-func hasNounThenPronoun(words []string, personNouns map[string]bool) bool {
+func hasNounThenPronoun(words []string, personNouns []string) bool {
 	pronoun := slices.IndexFunc(words, func(word string) bool { return pronounGenders[strings.ToLower(word)] != unknown })
-	return pronoun > 0 && slices.ContainsFunc(words[:pronoun], func(word string) bool { return personNouns[word] })
+	return pronoun > 0 && slices.ContainsFunc(words[:pronoun], func(word string) bool { return slices.Contains(personNouns, word) })
 }
 
 // learnPersonNouns collects the common nouns of no gender that labelled documents mostly use for a "he" or a "she".
