@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"lingmess/internal/offsets"
+	"lingmess/internal/text/lexicon"
 	"lingmess/internal/text/markup"
 )
 
@@ -78,7 +77,7 @@ func (d Document) proseBlocks(maxWords int) (blocks []block) {
 		switch goesOn := isOpen && !b.isCode && blocks[last].speaker == speaker; {
 		case goesOn && !isBlankLine(text[end:w.Start]):
 			blocks[last].End = place.End
-		case goesOn && d.Kind == markup.Chat && startsLower(w.In(text)) && !strings.ContainsAny(text[end-1:end], ".!?"):
+		case goesOn && d.Kind == markup.Chat && lexicon.StartsLower(w.In(text)) && !strings.ContainsAny(text[end-1:end], ".!?"):
 			b.seam = betweenLines // A sentence of subtitles runs on into the next cue.
 			fallthrough
 		default:
@@ -92,11 +91,6 @@ func (d Document) proseBlocks(maxWords int) (blocks []block) {
 func (d Document) inSource(prose offsets.Range) (place offsets.Range) {
 	place.Start, place.End = d.Prose.ToSource(prose.Start, prose.End)
 	return place
-}
-
-func startsLower(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsLower(first)
 }
 
 func lineEnds(gap string) int { return max(strings.Count(gap, "\n"), strings.Count(gap, "\r")) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Head guesses which of a noun phrase's words is its head: the last before any modifier that follows it. Where
@@ -90,4 +91,10 @@ func (l *Lexicon) Core(words []string) int {
 		}
 	}
 	return len(words)
+}
+
+// StartsLower reports whether a word starts with a lower-case letter.
+func StartsLower(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsLower(first)
 }

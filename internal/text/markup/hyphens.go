@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"lingmess/internal/text/english"
+	"lingmess/internal/text/lexicon"
 )
 
 const (
@@ -34,9 +35,9 @@ func joinHyphenated(under *Prose) *Prose {
 		}
 		isCompound := strings.HasSuffix(before, "-") || strings.HasPrefix(after, "-") && !hyphenatedEnd.MatchString(after[:min(len(after), 3)])
 		switch {
-		case startsLower(tail) || isCapitals(head) && isCapitals(tail):
+		case lexicon.StartsLower(tail) || isCapitals(head) && isCapitals(tail):
 			isCompound = isCompound || english.IsCompound(strings.ToLower(head), strings.ToLower(tail)) || compounds()[strings.ToLower(head+"-"+tail)]
-		case !startsLower(head) && len(head) > 1: // Jean-Luc
+		case !lexicon.StartsLower(head) && len(head) > 1: // Jean-Luc
 			isCompound = true
 		default:
 			continue

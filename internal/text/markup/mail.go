@@ -5,6 +5,8 @@ import (
 	"net/mail"
 	"regexp"
 	"strings"
+
+	"lingmess/internal/text/lexicon"
 )
 
 // fieldNames are those of a mail's header, besides any with a hyphen.
@@ -177,7 +179,7 @@ func (p *mailParser) readAttribution() bool {
 	}
 	depth, author := p.rest[0].depth, ""
 	if match := quotedName.FindStringSubmatch(line); match != nil {
-		if words := wordsOf(match[1]); len(words) > 0 && !isFunctionWord(words[0]) && (len(words) == 1 || !startsLower(words[1]) || strings.Contains(match[1], "@")) {
+		if words := wordsOf(match[1]); len(words) > 0 && !isFunctionWord(words[0]) && (len(words) == 1 || !lexicon.StartsLower(words[1]) || strings.Contains(match[1], "@")) {
 			author = senderOf(match[1])
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"lingmess/internal/text/english"
+	"lingmess/internal/text/lexicon"
 )
 
 // notSpeakers are words that label a line of prose, a form, a header or a log. So is any noun in "-tion".
@@ -46,9 +46,9 @@ func isName(words []string, certain bool) bool {
 	case len(words) == 1:
 		return certain || notSpeakers[first] || !isFunctionWord(words[0]) || first == "me" || first == "you"
 	case certain && len(words) == 2:
-		return !startsLower(words[1]) || !isFunctionWord(words[1]) && !english.IsPast(words[1])
+		return !lexicon.StartsLower(words[1]) || !isFunctionWord(words[1]) && !english.IsPast(words[1])
 	}
-	return !slices.ContainsFunc(words, func(word string) bool { return startsLower(word) && !particles[word] })
+	return !slices.ContainsFunc(words, func(word string) bool { return lexicon.StartsLower(word) && !particles[word] })
 }
 
 // isHeading knows "Note", "Step 2" and "Due Date". "Speaker A" is a speaker.
@@ -99,7 +99,7 @@ func isPhrase(text string, mostWords int) bool {
 	for i, word := range words {
 		stem, _, _ := strings.Cut(english.Fold(word), "'")
 		pronoun, isPronoun := english.Pronouns[stem]
-		isSubject := isPronoun && pronoun.Role == english.Subject && i+1 < len(words) && (startsLower(word) || startsLower(words[i+1]))
+		isSubject := isPronoun && pronoun.Role == english.Subject && i+1 < len(words) && (lexicon.StartsLower(word) || lexicon.StartsLower(words[i+1]))
 		if isSubject || i > 0 && english.Auxiliaries[word] && !particles[word] {
 			return false
 		}
@@ -114,12 +114,7 @@ func wordsOf(text string) []string {
 // isFunctionWord takes "Will" and "May" for names.
 func isFunctionWord(word string) bool {
 	folded := english.Fold(word)
-	return english.IsFunctionWord(folded) && (startsLower(word) || !english.Auxiliaries[folded])
+	return english.IsFunctionWord(folded) && (lexicon.StartsLower(word) || !english.Auxiliaries[folded])
 }
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
-
-func startsLower(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsLower(first)
-}

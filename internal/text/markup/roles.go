@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lingmess/internal/text/english"
+	"lingmess/internal/text/lexicon"
 )
 
 var (
@@ -81,13 +82,13 @@ func isRole(rest string) bool {
 	const mostWords = 16
 	words := wordsOf(rest)
 	isSentence := strings.TrimRight(rest, ".,!?") != rest && len(words) > 0 && !firmEndings[words[len(words)-1]]
-	return !isSentence && isPhrase(rest, mostWords) && !soundsSpoken(rest) && !startsLower(rest) &&
+	return !isSentence && isPhrase(rest, mostWords) && !soundsSpoken(rest) && !lexicon.StartsLower(rest) &&
 		slices.ContainsFunc(roleMark.Split(rest, -1), english.IsRole)
 }
 
 func isPersonsName(name string) bool {
 	words := strings.Fields(name)
-	return (len(words) > 1 || startsWithGivenName(name)) && !startsLower(name) && !isFunctionWord(words[0]) && readName(name).speaker != "" &&
+	return (len(words) > 1 || startsWithGivenName(name)) && !lexicon.StartsLower(name) && !isFunctionWord(words[0]) && readName(name).speaker != "" &&
 		!english.IsRole(name)
 }
 

@@ -3,6 +3,8 @@ package markup
 import (
 	"slices"
 	"strings"
+
+	"lingmess/internal/text/lexicon"
 )
 
 // settleSpeakers holds each line's label against the others, and leaves a speaker only those that fit.
@@ -37,7 +39,7 @@ func settleSpeakers(text string, lines []chatLine) {
 		case l.stamp > 0 && isTimed, strings.HasPrefix(strings.TrimSpace(line), ">"):
 			l.byStranger = true
 		case !awaited:
-			l.byStranger = l.byStranger || mayBeLabel(line) || !startsLower(line) && readName(line).speaker != ""
+			l.byStranger = l.byStranger || mayBeLabel(line) || !lexicon.StartsLower(line) && readName(line).speaker != ""
 		}
 		l.opensTurn, awaited = l.opensTurn || l.byStranger, awaited && l.isTime()
 		if isTimed || l.isTime() || strings.ContainsAny(line[:l.stamp], "[(") { // not "10:30 would suit me"
@@ -63,7 +65,7 @@ func surveyLabels(lines []chatLine) survey {
 			labels++
 			forms[l.form]++
 			s.turns[l.speaker]++
-			if startsLower(l.speaker) {
+			if lexicon.StartsLower(l.speaker) {
 				lower++
 			}
 		}
@@ -82,7 +84,7 @@ func surveyLabels(lines []chatLine) survey {
 
 // fits reports whether a label names a speaker. Any doubt is settled by that speaker's having another turn.
 func (s survey) fits(l label, isAwaited bool) bool {
-	isDoubtful := l.weak || isAwaited || startsLower(l.speaker) && !s.mostlyLower
+	isDoubtful := l.weak || isAwaited || lexicon.StartsLower(l.speaker) && !s.mostlyLower
 	return l.form >= withRole || s.known[l.speaker] && (!isDoubtful || s.turns[l.speaker] > 1)
 }
 
@@ -102,7 +104,7 @@ func readStackedLabels(text string, lines []chatLine) *timeShape {
 	}
 	isName := func(n int) bool { // A word in lower case is a message, unless it comes again.
 		return n >= 0 && n < len(lines) && lines[n].form == noLabel && readName(lines[n].In(text)).speaker != "" &&
-			(!startsLower(lines[n].In(text)) || copies[lines[n].In(text)] > 1)
+			(!lexicon.StartsLower(lines[n].In(text)) || copies[lines[n].In(text)] > 1)
 	}
 	var best []int
 	var bestShape *timeShape
@@ -142,7 +144,7 @@ func dropHeader(text string, lines []chatLine) {
 	turns := surveyLabels(lines).turns
 	for i, l := range lines[:end] {
 		value := strings.TrimSpace(l.In(text)[l.length:])
-		isSaid := value == "" || startsLower(value) || soundsSpoken(value) || strings.TrimRight(value, ".!") != value
+		isSaid := value == "" || lexicon.StartsLower(value) || soundsSpoken(value) || strings.TrimRight(value, ".!") != value
 		if l.form == named && turns[l.speaker] == 1 && !isSaid && !startsWithGivenName(l.speaker) {
 			lines[i].label = label{form: named}
 		}

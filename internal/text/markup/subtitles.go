@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"lingmess/internal/offsets"
+	"lingmess/internal/text/lexicon"
 )
 
 const (
@@ -79,7 +80,7 @@ func parseCues(text string, webVTT bool) (lines []chatLine) {
 			parts := splitVoices(text, l.Range)
 			first := &parts[0]
 			// A voice ends with its cue. A name before a colon holds on while the sentence does.
-			if said := first.In(text); opensCue && (hadVoice || !startsLower(said)) || newVoice.MatchString(said) {
+			if said := first.In(text); opensCue && (hadVoice || !lexicon.StartsLower(said)) || newVoice.MatchString(said) {
 				first.opensTurn, first.byStranger = true, said != "" && first.speaker == ""
 			}
 			hadVoice = hadVoice && !opensCue || len(parts) > 1

@@ -82,10 +82,5 @@ func EndsSentence(tokens []string, i int) bool {
 	if strings.Trim(tokens[i], ".!?。") != "" {
 		return false
 	}
-	return i+1 == len(tokens) || !startsLower(tokens[i+1])
-}
-
-func startsLower(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsLower(first)
+	return i+1 == len(tokens) || !lexicon.StartsLower(tokens[i+1])
 }
